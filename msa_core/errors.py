@@ -1,8 +1,58 @@
-"""The error that users are meant to read."""
+"""Errors and notes that users are meant to read, with their remedy as data."""
+
+from typing import Any, Self
+
+
+class Message(str):
+    """A note or an error text: its cause, its remedy, and the command-line flag that applies the remedy.
+
+    As a string it is what a command prints, ``Cause. Remedy (--flag).`` A page has controls in
+    place of flags, and shows :attr:`without_flag`.
+    """
+
+    cause: str
+    remedy: str
+    flag: str
+
+    def __new__(cls, cause: str, remedy: str = "", flag: str = "") -> Self:
+        last = f"{(remedy or cause).removesuffix('.')} ({flag})." if flag else remedy or cause
+        message = super().__new__(cls, f"{cause} {last}" if remedy else last)
+        message.cause, message.remedy, message.flag = cause, remedy, flag
+        return message
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, str]]:
+        return type(self), (self.cause, self.remedy, self.flag)
+
+    @classmethod
+    def of(cls, value: object) -> "Message":
+        """Return the message of an error, a note or any other value."""
+        if isinstance(value, MsaError):
+            return value.message
+        return value if isinstance(value, Message) else cls(str(value))
+
+    @property
+    def without_flag(self) -> str:
+        """Return the cause and the remedy alone."""
+        return f"{self.cause} {self.remedy}" if self.remedy else self.cause
+
+    def prefixed(self, prefix: str) -> "Message":
+        """Return this message with text before its cause. An f-string would lose the parts."""
+        return Message(prefix + self.cause, self.remedy, self.flag)
 
 
 class MsaError(ValueError):
-    """Bad input or an unusable environment. The message names the cause, then the remedy.
+    """Bad input or an unusable environment.
 
-    Commands print it and exit with 2; pages show it as text.
+    Raise it as ``MsaError(cause, remedy, flag="--flag")``, and name no flag in the cause or the
+    remedy. Commands print ``str(error)`` and exit with 2; pages leave the flag out.
     """
+
+    def __init__(self, cause: object = "", remedy: object = "", *more: object, flag: str = "") -> None:
+        if remedy or more or flag:
+            cause = Message(str(cause), " ".join(map(str, (remedy, *more))), flag)
+        self.message = Message.of(cause)
+        self.cause, self.remedy, self.flag = self.message.cause, self.message.remedy, self.message.flag
+        super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__new__, (type(self), *self.args), self.__dict__

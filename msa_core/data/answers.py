@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msa_core.data.labels import Scale, read_scale
 from msa_core.data.options import AmbiguityError, ReadOptions, listed
 from msa_core.data.table import Table
+from msa_core.errors import Message
 
 _SIGNED = "-2=-2,-1=-1,0=0,1=1,2=2"
 
@@ -40,7 +41,8 @@ def read_answers(table: Table, cells: Mapping[str, Sequence[str]], options: Read
                 and not (has_ratings and _rates(table, cells, options))
             ):
                 raise question
-            table.notes.append(f"{question.question} They are left without a {role}. {question.remedy}")
+            cause = f"{question.cause} They are left without a {role}."
+            table.notes.append(Message(cause, question.remedy, question.flag))
         label_of = {value: scale.label(value) for value in scale.steps}
         labels = [old or label_of.get(value) for old, value in zip(labels, cells[role], strict=True)]
         if scale.five_point:
@@ -86,14 +88,15 @@ def _question(table: Table, role: str, scale: Scale, flag: str) -> AmbiguityErro
     first = scale.unknown[0].strip()[:40]
     numeric = all(value.strip().replace(".", "").isdigit() for value in scale.unknown)
     example = (
-        "0=negative,1=neutral,2=positive (or 'stars' for 1 to 5)"
+        "0=negative,1=neutral,2=positive, or 'stars' for 1 to 5"
         if numeric
         else f"'{first}=neutral' or '{first}=skip'"
     )
     return AmbiguityError(
         f"In column '{table.roles[role]}' of {table.name}, "
         f"the meaning of {listed(scale.unknown)} is ambiguous.",
-        f"Say what each means with --{flag}-map, for example {example}.",
+        "Say what each means.",
         f"{flag}_map",
         scale.unknown,
+        flag=f"--{flag}-map, for example {example}",
     )

@@ -75,7 +75,9 @@ def _find(file: str, names: list[str], wanted: str, role: str) -> str:
     for name in names:
         if plain(name) == plain(wanted):
             return name
-    raise MsaError(f"{file} has no column '{wanted}'. For --{role}-column choose among {listed(names, 30)}.")
+    raise MsaError(
+        f"{file} has no column '{wanted}'.", f"Choose among {listed(names, 30)}.", flag=f"--{role}-column"
+    )
 
 
 def _text_column(file: str, names: list[str], taken: list[str], sample: Sequence[Row]) -> str:
@@ -106,4 +108,4 @@ def _text_column(file: str, names: list[str], taken: list[str], sample: Sequence
         else f"No column of {file} is plainly the text of the posts; it has {listed(names, 30)}."
     )
     choices = candidates + [name for name in names if name not in candidates]
-    raise AmbiguityError(question, "Name the right one with --text-column.", "text_column", choices)
+    raise AmbiguityError(question, "Name the right one.", "text_column", choices, flag="--text-column")

@@ -150,7 +150,7 @@ def _times(
     except MsaError as error:
         if not options.need_labels or options.date_order or options.time_column:
             raise
-        table.notes.append(f"The times are left out, as labelled posts need none. {error}")
+        table.notes.append(error.message.prefixed("The times are left out, as labelled posts need none. "))
         return [None] * len(cells)
     unread = _note_unread(table, column, cells, times, "times")
     if options.time_column and unread and not any(times):

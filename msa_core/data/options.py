@@ -45,12 +45,11 @@ class AmbiguityError(MsaError):
     A page asks ``question`` and offers ``choices``; a command prints the question and the remedy.
     """
 
-    def __init__(self, question: str, remedy: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(f"{question} {remedy}")
-        self.question, self.remedy, self.option, self.choices = question, remedy, option, tuple(choices)
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), (self.question, self.remedy, self.option, self.choices)
+    def __init__(
+        self, question: str, remedy: str, option: str, choices: Sequence[str], *, flag: str = ""
+    ) -> None:
+        super().__init__(question, remedy, flag=flag)
+        self.question, self.option, self.choices = question, option, tuple(choices)
 
 
 def listed(values: Sequence[object], most: int = 8) -> str:

@@ -125,8 +125,9 @@ def read_errors(name: str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise MsaError(
-            f"{name} is not valid {getattr(error, 'encoding', 'Unicode')} text throughout. Name its encoding "
-            "(--encoding cp932, gb18030, cp1252…), or save it again as UTF-8."
+            f"{name} is not valid {getattr(error, 'encoding', 'Unicode')} text throughout.",
+            "Save it again as UTF-8, or name its encoding.",
+            flag="--encoding cp932, gb18030, cp1252…",
         ) from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise MsaError(f"{name} is a damaged or incomplete gzip file. Download or pack it again.") from error

@@ -119,8 +119,9 @@ def _decide_order(days: Iterable[str], column: str, order: str | None, usual: st
     if order:
         if misfit := next((day for day, dates in readings.items() if order not in dates), None):
             raise MsaError(
-                f"The date {misfit} in column '{column}' cannot be {_ORDER_NAMES[order]}. "
-                "Choose another date order (--date-order), or mend the date."
+                f"The date {misfit} in column '{column}' cannot be {_ORDER_NAMES[order]}.",
+                "Mend the date, or choose another date order.",
+                flag="--date-order",
             )
         return order
     possible = [each for each in DATE_ORDERS if all(each in dates for dates in readings.values())]
@@ -129,8 +130,9 @@ def _decide_order(days: Iterable[str], column: str, order: str | None, usual: st
             next(day for day in readings if each not in readings[day]) for each in ("mdy", "dmy")
         )
         raise MsaError(
-            f"Column '{column}' mixes date orders, as in {first} and {second}. Write its dates one way, "
-            'or leave the column out with --time-column "".'
+            f"Column '{column}' mixes date orders, as in {first} and {second}.",
+            "Write its dates one way, or leave the column out.",
+            flag='--time-column ""',
         )
     if usual in possible:
         # Read the wrong way round, one month of two-digit years falls on one day of many years.
@@ -140,8 +142,8 @@ def _decide_order(days: Iterable[str], column: str, order: str | None, usual: st
         if len({dates[each] for each in possible}) > 1:
             meanings = " or ".join(f"{dates[each].day} {dates[each]:%B %Y}" for each in possible)
             question = f"The date order in column '{column}' is ambiguous: {day} could be {meanings}."
-            remedy = "Say which with " + " or ".join(f"--date-order {each}" for each in possible) + "."
-            raise AmbiguityError(question, remedy, "date_order", possible)
+            flag = " or ".join(f"--date-order {each}" for each in possible)
+            raise AmbiguityError(question, "Say which.", "date_order", possible, flag=flag)
     return possible[0]
 
 

@@ -37,8 +37,9 @@ def labelled(posts: pd.DataFrame) -> pd.DataFrame:
     posts = posts[posts["label"].isin(SENTIMENTS)].reset_index(drop=True)
     if posts.empty:
         raise MsaError(
-            "No post has a label or a rating, so there is nothing to score against. "
-            "Say which column holds them (--label-column)."
+            "No post has a label or a rating, so there is nothing to score against.",
+            "Say which column holds them.",
+            flag="--label-column",
         )
     return posts
 

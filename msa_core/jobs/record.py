@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 from msa_core.storage import atomic_path
 from msa_core.workspace import Workspace
 
@@ -108,7 +108,10 @@ def read_job(home: Path) -> Job:
     # The process is looked at first: one that ends in between has written its last state by then.
     launching = order["pid"] is None and abs(time.time() - order["queued"]) < _LAUNCH_SECONDS
     alive = launching or worker_process(order["pid"], home) is not None
-    state = {name: value for name, value in read_json(home / STATE).items() if name in _STATE_FIELDS}
+    written = read_json(home / STATE)
+    state = {name: value for name, value in written.items() if name in _STATE_FIELDS}
+    with suppress(KeyError, TypeError, AttributeError):
+        state["error"] = Message(*written["error_parts"])
     if not alive and state.get("status", "queued") in ACTIVE:
         state |= {"status": "failed", "error": _why_gone(home, order["queued"]), "seconds_left": None}
     return Job(home.name, home, **facts, **state)

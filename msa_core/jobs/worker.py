@@ -10,7 +10,7 @@ import traceback
 from pkgutil import resolve_name
 from typing import Any
 
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 from msa_core.jobs import record
 from msa_core.jobs.record import Job, get_job, list_jobs, write_json
 from msa_core.workspace import Workspace
@@ -69,7 +69,9 @@ def run(job_id: str) -> None:
     except Exception as error:
         # On a full disk, giving up the reserve makes the room to say so.
         (job.home / record.RESERVE).unlink(missing_ok=True)
-        progress.write("failed", seconds_left=None, error=_reason(error, job))
+        reason = Message.of(_reason(error, job))
+        parts = [reason.cause, reason.remedy, reason.flag]
+        progress.write("failed", seconds_left=None, error=reason, error_parts=parts)
         traceback.print_exc()
     (job.home / record.RESERVE).unlink(missing_ok=True)
 
@@ -82,7 +84,7 @@ def _reason(error: Exception, job: Job) -> str:
     if any(isinstance(each, OSError) and each.errno == errno.ENOSPC for each in (error, error.__cause__)):
         return "The disk is full. Make room, then resume the job."
     if isinstance(error, MsaError):
-        return str(error)
+        return error.message
     if isinstance(error, MemoryError):
         return "The computer ran out of memory. Close other programs or use fewer posts, then resume."
     return (

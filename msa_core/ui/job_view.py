@@ -4,7 +4,7 @@ import streamlit as st
 
 from msa_core import jobs
 from msa_core.charts.learning_curves import CURVES, learning_curves
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 from msa_core.jobs import Job
 from msa_core.ui.messages import errors_shown, literal
 
@@ -28,7 +28,9 @@ def job_panel(job_id: str, curves: bool = True) -> Job | None:
         st.caption(f":material/check_circle: {literal(job.title)}: finished in {duration(job.seconds)}.")
     else:
         if job.status == "failed":
-            st.error(literal(f"{job.title}: failed. {job.error}"), icon=":material/error:")
+            st.error(
+                literal(Message.of(job.error).prefixed(f"{job.title}: failed. ")), icon=":material/error:"
+            )
         else:
             st.info(literal(f"{job.title}: cancelled at {job.fraction:.0%}."), icon=":material/cancel:")
         if st.button(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji codes and icons after Markdown's escapes are gone.
@@ -14,8 +14,9 @@ _STILL_ACTIVE = re.compile(r":(?=\S)|@(?=\w)|(?<=www)(?=\.)")
 
 
 def literal(text: object) -> str:
-    """Text for any Streamlit label or message, shown exactly as it is."""
-    parted = _STILL_ACTIVE.sub(lambda match: match[0] + "\u2060", " ".join(str(text).split()))
+    """Escape text so that Streamlit shows it as it is. An error or a note loses its command-line flag."""
+    text = Message.of(text).without_flag
+    parted = _STILL_ACTIVE.sub(lambda match: match[0] + "\u2060", " ".join(text.split()))
     return _PUNCTUATION.sub(r"\\\g<0>", parted)
 
 

@@ -6,9 +6,10 @@ import streamlit as st
 
 from msa_core.data import AmbiguityError, NamedBytes, PostTable
 from msa_core.data.formats import SUFFIXES
+from msa_core.errors import Message
 from msa_core.ui.messages import literal
 from msa_core.ui.upload_labels import labels_settled, meaning_form
-from msa_core.ui.upload_state import Upload, without_flags
+from msa_core.ui.upload_state import Upload
 
 _ROLES = {
     "text": "Text",
@@ -75,8 +76,8 @@ def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
     if table is None or unlabelled:
         return None
     for note in table.notes:
-        if not (need_labels and "-map" in note):
-            st.caption(f":material/info: {literal(without_flags(note))}")
+        if not (need_labels and Message.of(note).flag.startswith(("--label-map", "--rating-map"))):
+            st.caption(f":material/info: {literal(note)}")
     return table if not need_labels or meaning_form(upload, table, required=True) else None
 
 
@@ -109,7 +110,7 @@ def _show_problem(upload: Upload) -> None:
         label = "How are the dates written?" if dates else "Which column holds the posts?"
         _select(upload, label, problem.option, choices, None, "asked")
     elif problem is not None:
-        st.error(literal(without_flags(problem)), icon=":material/error:")
+        st.error(literal(problem), icon=":material/error:")
 
 
 def _column_choices(upload: Upload) -> None:

@@ -1,6 +1,5 @@
 """An uploaded file with the user's choices about it, kept apart from widgets, which pages forget."""
 
-import re
 import uuid
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -58,9 +57,3 @@ class Upload:
                 self.names, self.roles = table.names, table.roles
         except MsaError:
             return
-
-
-def without_flags(message: object) -> str:
-    """A reader's message for a page, which has controls where a command has flags."""
-    text = re.sub(r" \(--[^)]*\)| with --time-column \"\"", "", str(message))
-    return re.sub(r" (?:Say|Name) [^.]* with --.*", "", text)

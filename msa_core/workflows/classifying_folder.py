@@ -13,7 +13,7 @@ from msa_core.data.formats import SUFFIXES
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.table import Table, open_table
 from msa_core.data.writing import get_writer
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 from msa_core.workflows.classifying import Run
 
 MANIFEST = "_msa.json"
@@ -42,7 +42,7 @@ class Inputs:
                 yield table
             name = path.relative_to(self.root).as_posix()
             self.rows[name] = table.rows_read
-            self.notes += [f"{name}: {note}" for note in table.notes]
+            self.notes += [Message.of(note).prefixed(f"{name}: ") for note in table.notes]
 
 
 def find_inputs(source: Path, output: Path | None, options: ReadOptions) -> Inputs:

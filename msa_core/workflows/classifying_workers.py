@@ -61,7 +61,9 @@ def _call(idle: SimpleQueue[Connection], task: memoryview) -> Any:
         error, result = pipe.recv()
     except (EOFError, OSError) as broken:
         raise MsaError(
-            "A worker was killed, perhaps for lack of memory. Run again with fewer --workers."
+            "A worker was killed, perhaps for lack of memory.",
+            "Run again with fewer workers.",
+            flag="--workers",
         ) from broken
     finally:
         idle.put(pipe)

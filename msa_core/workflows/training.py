@@ -61,8 +61,9 @@ def train_model(
     answers = max(rows.train["label"].nunique(), rows.train["rating"].nunique() * chosen.rates)
     if start is None and answers < 2:
         raise MsaError(
-            "Every training post has the same label, so there is nothing to tell apart. "
-            "Add posts of another sentiment, or adapt the starter instead (--from starter)."
+            "Every training post has the same label, so there is nothing to tell apart.",
+            "Add posts of another sentiment, or adapt the starter instead.",
+            flag="--from starter",
         )
     fitting = replace(options, report=part(options.report, 0.0, 0.95))
     model = chosen.model_class().fit(rows.train, rows.dev, fitting)

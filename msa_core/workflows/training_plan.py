@@ -79,7 +79,11 @@ class TrainingPlan:
         if self.space:
             workspace.find("spaces", self.space)
         if self.space and self.start_from:
-            raise MsaError("An adapted model keeps its own word vectors. Give --from or --space, not both.")
+            raise MsaError(
+                "An adapted model keeps its own word vectors.",
+                "Give a model to adapt or a space, not both.",
+                flag="--from or --space",
+            )
         if self.teacher and self.kind not in (None, DEFAULT_KIND):
             raise MsaError(f"A teacher's student is a {DEFAULT_KIND} model. Leave the kind out.")
 

@@ -99,8 +99,9 @@ def training_mask(posts: pd.DataFrame, splits: Sequence[str] | None) -> pd.Serie
     mask = posts["split"].isin([*(wanted or ["train"]), ""])
     if present and not mask.any():
         raise MsaError(
-            f"No post is in the split 'train'; the splits are {', '.join(present[:10])}. "
-            "To train on one of those, name it (--splits)."
+            f"No post is in the split 'train'; the splits are {', '.join(present[:10])}.",
+            "To train on one of those, name it.",
+            flag="--splits",
         )
     return mask
 
@@ -115,8 +116,9 @@ def training_rows(
     posts, notes = prepared(posts), []
     if not posts["usable"].any():
         raise MsaError(
-            "No post has both text and a label or rating, so there is nothing to learn from. "
-            "Say which column holds the labels (--label-column)."
+            "No post has both text and a label or rating, so there is nothing to learn from.",
+            "Say which column holds the labels.",
+            flag="--label-column",
         )
     posts["trains"] = training_mask(posts, splits)
     if count := int((posts["trains"] & ~posts["usable"]).sum()):

@@ -190,7 +190,7 @@ def _entries(shelf: str, folder: Path, shipped: bool) -> Iterator[Entry]:
         try:
             header = read_header(path)
         except MsaError as error:
-            yield Entry(*facts, problem=str(error))
+            yield Entry(*facts, problem=error.message)
             continue
         if SHELVES[shelf].is_table and "about" in header.meta:
             yield Entry(*facts, header.meta["about"], header.digest, header.meta.get("rows"))

@@ -27,6 +27,7 @@ def gated(arguments, folder, report):
 def failing(arguments, folder, report):
     raise {
         "input": MsaError("The posts are upside down. Turn them."),
+        "flag": MsaError("No labels.", "Name them.", flag="--label-column"),
         "disk": OSError(errno.ENOSPC, "No space left on device"),
         "bug": KeyError("a private post"),
     }[arguments["why"]]

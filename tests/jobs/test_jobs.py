@@ -99,6 +99,13 @@ def test_a_failure_is_given_a_reason_that_holds_no_post(why, reason):
     assert job.status == "failed" and reason in job.error and "private" not in job.error
 
 
+def test_a_failure_keeps_its_remedy_and_flag_apart():
+    job_id = written_job({"why": "flag"})
+    worker.run(job_id)
+    error = jobs.get_job(job_id).error
+    assert (error, error.without_flag) == ("No labels. Name them (--label-column).", "No labels. Name them.")
+
+
 def test_time_left_is_measured_from_the_pace_of_this_run(monkeypatch):
     progress = worker.Progress(jobs.get_job(written_job()))
     for now, fraction in ((100, 0.0), (160, 0.5), (170, 0.6)):

@@ -62,7 +62,7 @@ def die_while_answering(_):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 def test_a_worker_killed_halfway_through_its_answer_does_not_hang_the_run():
-    with pytest.raises(MsaError, match="fewer --workers"), process_map(2) as run:
+    with pytest.raises(MsaError, match="--workers"), process_map(2) as run:
         list(run(die_while_answering, [0]))
 
 

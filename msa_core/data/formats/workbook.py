@@ -16,7 +16,7 @@ from msa_core.data.header import HEAD_ROWS, Header, find_header
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import Row, Sheet, cell_text, column_type, unique_names
 from msa_core.data.source import Source
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 
 _FILLED_CELL = re.compile(rb"""[ \t\n]r=["']([A-Z]{1,3})(\d+)["'][^>/]*>""")
 
@@ -45,7 +45,11 @@ def read(source: Source, options: ReadOptions, stack: ExitStack) -> Sheet:
     sheet, header = best
     notes = header.notes()
     if others := [title for title in titles if title != sheet.name]:
-        notes.append(f"Read the sheet '{sheet.name}', not {listed(others)}. Name another with --sheet.")
+        notes.append(
+            Message(
+                f"Read the sheet '{sheet.name}', not {listed(others)}.", "You can choose another.", "--sheet"
+            )
+        )
     kinds: set[tuple[int, type]] = set()
     length, width = 0, len(header.names)
     for row in _rows(sheet, header):

@@ -74,7 +74,7 @@ def _download_size(repo: str) -> int | str:
     try:
         return missing_bytes(repo)
     except MsaError as error:
-        return str(error)
+        return error.message
 
 
 def start_training(plan: TrainingPlan, posts: pd.DataFrame) -> None:

@@ -25,7 +25,7 @@ BALANCE = {"zh": 0.5}
 def data_file(data: Path, name: str) -> Path:
     """A file of the data folder, which must be there."""
     if not (data / name).is_file():
-        raise MsaError(f"{data / name} is missing. Point --data at the folder that holds {name}.")
+        raise MsaError(f"{data / name} is missing.", f"Name the folder that holds {name}.", flag="--data")
     return data / name
 
 

@@ -56,8 +56,9 @@ class ColumnTranslator(Translator):
         untranslated = sum(text not in self.known and detect_language(text) == lang for text in texts)
         if untranslated > len(texts) / 2:
             raise MsaError(
-                f"This model learned from supplied translations and cannot read {language_name(lang)}. "
-                f"Give it the English versions as the text (--text-column {self.column})."
+                f"This model learned from supplied translations and cannot read {language_name(lang)}.",
+                "Give it the English versions as the text.",
+                flag=f"--text-column {self.column}",
             )
         return [self.known.get(text, text) for text in texts]
 

@@ -81,7 +81,7 @@ def lexicon_names(data: Path) -> list[str]:
 
 def _read(data: Path, name: str, answer: str) -> pd.DataFrame:
     if not (data / name).is_file():
-        raise MsaError(f"{data / name} is missing. Point --data at the folder that holds {name}.")
+        raise MsaError(f"{data / name} is missing.", f"Name the folder that holds {name}.", flag="--data")
     posts = prepared(load_posts(data / name).posts.assign(lang="en"))
     return posts.loc[posts[answer].notna(), ["text", "lang", "split", "key", answer]]
 

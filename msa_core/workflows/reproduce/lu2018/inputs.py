@@ -27,8 +27,9 @@ def corpus_path(data: Path, corpus: Path | None) -> Path:
     """The named corpus, else the data folder's stand-in for MDSU."""
     if corpus is None and not (data / CORPUS).is_file():
         raise MsaError(
-            f"{data / CORPUS} is missing. Point --data at the folder that holds {CORPUS}, "
-            "or name your own posts with --corpus."
+            f"{data / CORPUS} is missing.",
+            f"Name the folder that holds {CORPUS}, or your own posts.",
+            flag="--data or --corpus",
         )
     return corpus or data / CORPUS
 
@@ -53,8 +54,9 @@ def vectors_for(lang: str, named: Mapping[str, str]) -> Vectors:
     """The vectors named for this language, else the shipped ones."""
     if lang not in named and not Workspace().has("vectors", f"starter-{lang}"):
         raise MsaError(
-            f"The corpus has {language_name(lang)} posts, and no vectors are shipped for that language. "
-            f"Name some (--vectors {lang}=NAME), or take those posts out."
+            f"The corpus has {language_name(lang)} posts, and no vectors are shipped for that language.",
+            "Take those posts out, or name some vectors.",
+            flag=f"--vectors {lang}=NAME",
         )
     found = load_vectors(named.get(lang, f"starter-{lang}"))
     return Vectors(lang, found.words, found.matrix, found.meta).as_tokens()
@@ -72,8 +74,9 @@ def _check(posts: pd.DataFrame, name: str, folds: int) -> None:
     langs = sorted(set(posts["lang"]))
     if ENGLISH not in langs or len(langs) < 2:
         raise MsaError(
-            f"{name} needs labelled posts in English and at least one more language. "
-            "Check its label and language columns (--label-column, --lang-column)."
+            f"{name} needs labelled posts in English and at least one more language.",
+            "Check its label and language columns.",
+            flag="--label-column, --lang-column",
         )
     counts = posts.groupby(["lang", "label"]).size()
     for lang in langs:
