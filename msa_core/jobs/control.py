@@ -26,8 +26,9 @@ _RESERVE_BYTES = 64 * 1024
 def submit(
     task: str, arguments: Mapping[str, Any], title: str, prepare: Callable[[Path], object] | None = None
 ) -> Job:
-    """Queue ``task`` (``module:function``), to be called as ``function(arguments, folder, report)``.
+    """Queue a task, to be called as ``function(arguments, folder, report)``.
 
+    ``task`` is a name in ``jobs.tasks.TASKS``, or a program's own ``module:function``.
     ``prepare(folder)`` may first put there what does not fit in JSON, such as an upload. Jobs of
     one task run one at a time, in order. Every session sees ``title``: keep posts out of it.
     """

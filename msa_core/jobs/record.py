@@ -16,6 +16,7 @@ from typing import Any
 import psutil
 
 from msa_core.errors import Message, MsaError
+from msa_core.jobs.tasks import task_name
 from msa_core.storage import atomic_path
 from msa_core.workspace import Workspace
 
@@ -93,7 +94,8 @@ def list_jobs(task: str | None = None) -> list[Job]:
     for order in jobs_folder().glob(f"*/{ORDER}"):
         with suppress(MsaError):
             jobs.append(read_job(order.parent))
-    return sorted((job for job in jobs if task in (None, job.task)), key=lambda job: -job.created)
+    chosen = (job for job in jobs if task is None or job.task == task_name(task))
+    return sorted(chosen, key=lambda job: -job.created)
 
 
 def read_job(home: Path) -> Job:
@@ -103,7 +105,8 @@ def read_job(home: Path) -> Job:
         if order["format"] > JOB_FORMAT:
             raise MsaError(f"Job {home.name} was made by a newer release. Upgrade MSA to open it.")
         facts = {name: order[name] for name in ("task", "title", "arguments", "created", "queued", "pid")}
-    except (KeyError, TypeError) as error:
+        facts["task"] = task_name(order["task"])
+    except (KeyError, TypeError, AttributeError) as error:
         raise MsaError(f"The record of job {home.name} is damaged. Start the work again.") from error
     # The process is looked at first: one that ends in between has written its last state by then.
     launching = order["pid"] is None and abs(time.time() - order["queued"]) < _LAUNCH_SECONDS

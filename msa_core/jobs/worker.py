@@ -7,12 +7,12 @@ import signal
 import sys
 import time
 import traceback
-from pkgutil import resolve_name
 from typing import Any
 
 from msa_core.errors import Message, MsaError
 from msa_core.jobs import record
 from msa_core.jobs.record import Job, get_job, list_jobs, write_json
+from msa_core.jobs.tasks import task_function
 from msa_core.workspace import Workspace
 
 NICENESS = 10
@@ -64,7 +64,7 @@ def run(job_id: str) -> None:
     progress = Progress(job)
     try:
         progress.write("running")
-        result = resolve_name(job.task)(job.arguments, job.folder, progress)
+        result = task_function(job.task)(job.arguments, job.folder, progress)
         progress.write("done", fraction=1.0, seconds_left=None, result=result or {})
     except Exception as error:
         # On a full disk, giving up the reserve makes the room to say so.

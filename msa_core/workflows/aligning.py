@@ -20,7 +20,7 @@ from msa_core.workflows.encoder_spaces import encoded_words_cache
 from msa_core.workspace import Workspace
 
 BUILT_IN, INDUCED = "default", "encoder"
-INDUCE_TASK = "msa_core.workflows.aligning:induce_task"
+INDUCE_TASK = "induce-pairs"
 
 _CLEAR_ANGLE = 1.0
 

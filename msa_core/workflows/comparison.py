@@ -21,7 +21,7 @@ from msa_core.workflows.training_rows import split_name
 from msa_core.workspace import Workspace
 from msa_core.workspace.tables import read_frame, write_frame
 
-SCORING_TASK = f"{__name__}:scoring_task"
+SCORING_TASK = "evaluate"
 
 _POSTS = "posts.safetensors"
 _WARM_UP_POSTS = 30

@@ -22,7 +22,7 @@ from msa_core.workspace import Workspace
 if TYPE_CHECKING:
     from msa_core.data import ReadOptions
 
-EMBED_TASK = "msa_core.workflows.embedding:embed_task"
+EMBED_TASK = "embed"
 
 
 def checked_language(written: str) -> str:

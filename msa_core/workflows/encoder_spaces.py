@@ -21,7 +21,7 @@ from msa_core.progress import Reporter, part, silent
 from msa_core.storage import SUFFIX, content_digest
 from msa_core.workspace import Workspace
 
-ENCODE_TASK = "msa_core.workflows.encoder_spaces:encode_task"
+ENCODE_TASK = "encoder-space"
 DEFAULT_WORDS, MAX_WORDS = 10_000, 200_000
 
 Vocabularies = Mapping[str, Sequence[str]]

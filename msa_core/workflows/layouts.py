@@ -19,7 +19,7 @@ from msa_core.workspace import Workspace
 
 Layout = dict[str, Array]
 
-LAYOUT_TASK = "msa_core.workflows.layouts:layout_task"
+LAYOUT_TASK = "umap"
 KEPT_LAYOUTS = 100
 
 _INPUT = f"points{SUFFIX}"

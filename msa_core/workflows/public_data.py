@@ -13,7 +13,7 @@ from msa_core.progress import Reporter, part, silent
 from msa_core.storage import atomic_path
 from msa_core.workspace import Workspace
 
-PUBLIC_DATA_TASK = f"{__name__}:public_data_task"
+PUBLIC_DATA_TASK = "public-data"
 
 
 def data_folder() -> Path:

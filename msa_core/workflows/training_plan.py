@@ -28,7 +28,7 @@ from msa_core.workflows.training_rows import TRANSLATION, data_hash, split_name,
 from msa_core.workspace import Workspace
 from msa_core.workspace.tables import read_frame, write_frame
 
-TRAIN_TASK = f"{__name__}:train_task"
+TRAIN_TASK = "train"
 DEFAULT_KIND, DEFAULT_SPACE, DEFAULT_STUDENT = "cnn", "starter", "starter"
 
 POSTS_FILE = f"posts{SUFFIX}"

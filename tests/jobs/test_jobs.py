@@ -9,6 +9,7 @@ import pytest
 from msa_core import jobs
 from msa_core.errors import MsaError
 from msa_core.jobs import record, worker
+from msa_core.jobs.tasks import TASKS, task_function
 
 GATED, FAILING = "tests.jobs.tasks:gated", "tests.jobs.tasks:failing"
 
@@ -104,6 +105,12 @@ def test_a_failure_keeps_its_remedy_and_flag_apart():
     worker.run(job_id)
     error = jobs.get_job(job_id).error
     assert (error, error.without_flag) == ("No labels. Name them (--label-column).", "No labels. Name them.")
+
+
+def test_every_stable_task_name_leads_to_a_function():
+    assert all(callable(task_function(name)) for name in TASKS)
+    with pytest.raises(MsaError, match="Upgrade MSA"):
+        task_function("from-a-later-release")
 
 
 def test_time_left_is_measured_from_the_pace_of_this_run(monkeypatch):

@@ -79,6 +79,7 @@ def test_tables_keep_their_rows(stored):
 
 def test_a_job_that_an_upgrade_interrupted_can_be_finished(stored):
     assert (jobs.get_job(JOB).status, jobs.get_job(JOB).fraction) == ("failed", 0.5)
+    assert [job.id for job in jobs.list_jobs("train")] == [JOB]
     worker.run(JOB)
     assert record.read_json(record.job_home(JOB) / record.STATE)["status"] == "done"
     assert msa_core.load("resumed").card["rows"] == 15

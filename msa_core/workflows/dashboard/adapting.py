@@ -21,7 +21,7 @@ from msa_core.workflows.loading import load_model
 from msa_core.workspace import Workspace
 from msa_core.workspace.tables import read_frame, write_frame
 
-TASK = f"{__name__}:adapt"
+TASK = "adapt"
 HELD_OUT_PERCENT = 30
 LEAST_TRAINED, LEAST_HELD_OUT = 10, 5
 UNCHECKED_POSTS = 500

@@ -1,0 +1,43 @@
+"""The tasks that a job can run. A stored job names its task, so a name here never changes."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any
+
+from msa_core.errors import MsaError
+
+TASKS = {
+    "train": "msa_core.workflows.training_plan:train_task",
+    "adapt": "msa_core.workflows.dashboard.adapting:adapt",
+    "evaluate": "msa_core.workflows.comparison:scoring_task",
+    "embed": "msa_core.workflows.embedding:embed_task",
+    "induce-pairs": "msa_core.workflows.aligning:induce_task",
+    "encoder-space": "msa_core.workflows.encoder_spaces:encode_task",
+    "umap": "msa_core.workflows.layouts:layout_task",
+    "public-data": "msa_core.workflows.public_data:public_data_task",
+}
+# What jobs of the first release hold, after "msa_core.workflows.".
+_FIRST_NAMES = {
+    "training_plan:train_task": "train",
+    "dashboard.adapting:adapt": "adapt",
+    "comparison:scoring_task": "evaluate",
+    "embedding:embed_task": "embed",
+    "aligning:induce_task": "induce-pairs",
+    "encoder_spaces:encode_task": "encoder-space",
+    "layouts:layout_task": "umap",
+    "public_data:public_data_task": "public-data",
+}
+
+
+def task_name(task: str) -> str:
+    """Return the stable name of a task that a job of any release may hold."""
+    return _FIRST_NAMES.get(task.removeprefix("msa_core.workflows."), task)
+
+
+def task_function(task: str) -> Callable[..., Any]:
+    """Import the function of a name in ``TASKS``, or of a program's own ``module:function``."""
+    target = TASKS.get(task_name(task), task)
+    if ":" not in target and "." not in target:
+        raise MsaError(f"This release has no task '{task}'.", "Upgrade MSA, then resume the job.")
+    function: Callable[..., Any] = resolve_name(target)
+    return function
