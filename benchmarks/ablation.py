@@ -18,12 +18,12 @@ from msa_core.alignment.space import Space
 from msa_core.evaluation.behaviour import pass_rates, run_suite
 from msa_core.models.cnn.model import CnnModel
 from msa_core.models.options import FitOptions
-from msa_core.workflows.pack import starter
-from msa_core.workflows.pack.accurate import tuned_encoder
-from msa_core.workflows.pack.corpus import BALANCE, UMSAB_LANGUAGES, dev_rows, labelled_rows
-from msa_core.workflows.pack.drills import drill_rows
-from msa_core.workflows.pack.taught import carried_sentences, distilled_posts
-from msa_core.workflows.pack.word_table import ENCODER_COLUMNS
+from msa_core.recipes import starter
+from msa_core.recipes.accurate import tuned_encoder
+from msa_core.recipes.corpus import BALANCE, UMSAB_LANGUAGES, dev_rows, labelled_rows
+from msa_core.recipes.taught import carried_sentences, distilled_posts
+from msa_core.recipes.templates import drill_rows
+from msa_core.recipes.word_table import ENCODER_COLUMNS
 
 
 def columns(space: Space, kept: slice) -> Space:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from msa_core.alignment.space import Space
+from msa_core.alignment.store import load_space
 from msa_core.cli.common import terminal_reporter
 from msa_core.cli.text_table import text_table
 from msa_core.evaluation.metrics import macro_mae
@@ -20,11 +21,10 @@ from msa_core.models import ratings
 from msa_core.models.calibration import Calibration, balancing_weights, softmax
 from msa_core.models.options import FitOptions
 from msa_core.models.registry import get_kind
+from msa_core.papers.runs import Task, fingerprint, run_missing
+from msa_core.recipes.corpus import read_source
 from msa_core.storage import Array
-from msa_core.workflows.loading import load_space
-from msa_core.workflows.pack.corpus import read_source
-from msa_core.workflows.reproduce.runs import Task, fingerprint, run_missing
-from msa_core.workflows.training_rows import data_hash
+from msa_core.training.rows import data_hash
 from msa_core.workspace import Workspace
 
 LANGS = ("en", "ja", "zh")

@@ -16,7 +16,7 @@ import msa_core
 from msa_core.labels import SENTIMENTS
 from msa_core.models.encoder.model import _open
 from msa_core.models.encoder.network import run_sorted
-from msa_core.workflows.pack.corpus import dev_rows, labelled_rows
+from msa_core.recipes.corpus import dev_rows, labelled_rows
 
 
 @click.command(help=__doc__)

@@ -19,8 +19,8 @@ import numpy as np
 from playwright.async_api import Browser, Page, async_playwright
 
 from msa_core.jobs import cancel, get_job, submit
-from msa_core.workflows.pack.corpus import read_source
-from msa_core.workflows.training_plan import TRAIN_TASK, TrainingPlan, hand_over
+from msa_core.recipes.corpus import read_source
+from msa_core.training.plan import TRAIN_TASK, TrainingPlan, hand_over
 
 POSTS = (
     ("Order {} arrived and it is wonderful", "Positive"),

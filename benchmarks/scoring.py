@@ -22,8 +22,8 @@ from sklearn.metrics import f1_score
 from msa_core.labels import SENTIMENTS
 from msa_core.models.encoder.download import fetch
 from msa_core.preprocessing import Tokenizer
-from msa_core.workflows.pack.corpus import labelled_rows, raw_posts, read_source
-from msa_core.workflows.pack.starter import human_rows
+from msa_core.recipes.corpus import labelled_rows, raw_posts, read_source
+from msa_core.recipes.starter import human_rows
 
 TESTS = {"en": "en_semeval2017_test", "ja": "ja_wrime", "zh": "zh_smp2020_usual"}
 ONLY = {"VADER": ["en"], "SnowNLP": ["zh"]}

@@ -20,8 +20,8 @@ import torch
 from torch import Tensor, nn
 
 from msa_core.cli.text_table import text_table
+from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.settings import PRESETS
-from msa_core.models.cnn.training import train_cnn
 from msa_core.models.devices import available_devices, describe_device, pick_device
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.options import FitOptions
@@ -38,10 +38,10 @@ Trainer = Callable[[Array, Sequences, Array, list[Array], int], tuple[Array, int
 def write_ids(data: Path, path: Path) -> None:
     """The posts, OT-mapped vectors and folds of ``msa reproduce lu2018``."""
     from msa_core.alignment.aligner import Aligner
-    from msa_core.workflows.reproduce.lu2018 import inputs
-    from msa_core.workflows.reproduce.lu2018.corpus import Corpus
-    from msa_core.workflows.reproduce.lu2018.plan import FULL, Mapping
-    from msa_core.workflows.reproduce.lu2018.systems import Experiment
+    from msa_core.papers.lu2018 import inputs
+    from msa_core.papers.lu2018.corpus import Corpus
+    from msa_core.papers.lu2018.plan import FULL, Mapping
+    from msa_core.papers.lu2018.systems import Experiment
 
     posts, english = (
         inputs.read_corpus(inputs.corpus_path(data, None), None, FULL, 0),

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from msa_core.workflows.loading import load_space
-from msa_core.workflows.pack.word_translation import muse_pairs, translation_scores
+from msa_core.alignment.store import load_space
+from msa_core.recipes.word_translation import muse_pairs, translation_scores
 
 
 def main(data: Path, names: list[str]) -> None:

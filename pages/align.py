@@ -7,10 +7,10 @@ from msa_core.alignment.pivots import PAPER_SIZES
 from msa_core.alignment.retrieval import RETRIEVALS
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
-from msa_core.ui import align_results, own_vectors
-from msa_core.ui.align_inputs import chosen_aligner, stored_vectors
-from msa_core.ui.messages import errors_shown, literal
-from msa_core.ui.new_language import new_language_form
+from msa_core.ui.align import measures, own_vectors
+from msa_core.ui.align.inputs import chosen_aligner, stored_vectors
+from msa_core.ui.align.new_language import new_language_form
+from msa_core.ui.common.messages import errors_shown, literal
 
 
 def compare_maps() -> None:
@@ -23,9 +23,7 @@ def compare_maps() -> None:
     shipped = [name for name in others if name.startswith("starter-")]
     sources = columns[0].multiselect("Vectors to map", others, shipped, key=f"align-sources-{target}")
     about = "\n".join(f"- **{method.title}**: {method.summary}" for method in METHODS.values())
-    methods = columns[2].multiselect(
-        "Maps", list(METHODS), ["tm", "ot"], align_results.method_title, help=about
-    )
+    methods = columns[2].multiselect("Maps", list(METHODS), ["tm", "ot"], measures.method_title, help=about)
     pairs = columns[3].select_slider("Training pairs (K)", (100, 250, 500, *PAPER_SIZES), 3000)
     if len({langs[name] for name in sources}) < len(sources):
         raise MsaError("Two of the chosen sets are in one language. Keep one set a language.")
@@ -52,7 +50,7 @@ def compare_maps() -> None:
         }
     for note in dict.fromkeys(n for each in aligners.values() for m in methods for n in each.notes(m, pairs)):
         st.warning(literal(note))
-    align_results.show_summary([result for own in results.values() for result in own])
+    measures.show_summary([result for own in results.values() for result in own])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("The cosine shift", anchor=False, width="content")
@@ -64,13 +62,13 @@ def compare_maps() -> None:
             format_func=language_name,
             label_visibility="collapsed",
         )
-    align_results.show_shift(results[lang])
-    align_results.show_extremes(results[lang], langs[target])
+    measures.show_shift(results[lang])
+    measures.show_extremes(results[lang], langs[target])
     st.subheader(f"How many pairs does {language_name(lang)} need?", anchor=False)
-    align_results.show_coverage(aligners[lang])
-    align_results.show_curves(aligners[lang], methods, pairs, retrieval)
+    measures.show_coverage(aligners[lang])
+    measures.show_curves(aligners[lang], methods, pairs, retrieval)
     st.subheader("Keep this space", anchor=False)
-    align_results.show_saving(list(aligners.values()), methods, pairs, retrieval)
+    measures.show_saving(list(aligners.values()), methods, pairs, retrieval)
 
 
 st.title("Align")

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from msa_core.ui.dashboard.controls import draw_controls
-from msa_core.ui.dashboard.drill import show_drill
-from msa_core.ui.dashboard.drivers import drivers
-from msa_core.ui.dashboard.overview import headline, overview
-from msa_core.ui.dashboard.periods import periods
-from msa_core.ui.dashboard.posts import post_list
-from msa_core.ui.dashboard.share import share
-from msa_core.ui.dashboard.source import choose_analysis
-from msa_core.ui.dashboard.topics import topics
-from msa_core.ui.dashboard.trend import trend
-from msa_core.workflows.dashboard.scoring import SAMPLE_TITLE
+from msa_core.analysis.scoring import SAMPLE_TITLE
+from msa_core.ui.analyse.controls import draw_controls
+from msa_core.ui.analyse.drilldown import show_drill
+from msa_core.ui.analyse.drivers import drivers
+from msa_core.ui.analyse.overview import headline, overview
+from msa_core.ui.analyse.periods import periods
+from msa_core.ui.analyse.posts import post_list
+from msa_core.ui.analyse.share import share
+from msa_core.ui.analyse.source import choose_analysis
+from msa_core.ui.analyse.topics import topics
+from msa_core.ui.analyse.trend import trend
 
 CHARTS = {
     "Overview": overview,

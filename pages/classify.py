@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from msa_core.inference.pasted import EXAMPLES, SEPARATORS, separator_of, split_posts
 from msa_core.languages import language_name
-from msa_core.ui.pasted import Batch, show_posts, show_totals
-from msa_core.ui.pickers import model_picker
-from msa_core.workflows.pasting import EXAMPLES, SEPARATORS, separator_of, split_posts
+from msa_core.ui.classify.pasted import Batch, show_posts, show_totals
+from msa_core.ui.common.pickers import model_picker
 
 state = st.session_state
 

@@ -4,11 +4,11 @@ import streamlit as st
 
 from msa_core.alignment.retrieval import RETRIEVALS
 from msa_core.embeddings.projection import LayoutSettings
-from msa_core.ui import explore_inputs, explore_map
-from msa_core.ui.explore_encoder import encoder_space_form
-from msa_core.ui.messages import errors_shown
-from msa_core.ui.pickers import model_picker
-from msa_core.workflows.map_points import DEFAULT_WORDS, MAX_LINKS, MAX_POINTS
+from msa_core.exploration.points import DEFAULT_WORDS, MAX_LINKS, MAX_POINTS
+from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.common.pickers import model_picker
+from msa_core.ui.explore import inputs, map_view
+from msa_core.ui.explore.encoder_space import encoder_space_form
 
 
 def choice(label: str, *options: str) -> str:
@@ -17,7 +17,7 @@ def choice(label: str, *options: str) -> str:
 
 st.title("Explore")
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    opened = explore_inputs.chosen_space()
+    opened = inputs.chosen_space()
     words = choice("Show", "Words", "Posts") == "Words"
     by_sentiment = choice("Colour by", "Language", "Sentiment") == "Sentiment"
     dimensions = 2 if choice("View", "2D", "3D") == "2D" else 3
@@ -41,19 +41,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         model = model_picker("explore-model", "Sentiment as learned by", "starter") if by_sentiment else None
 
 with errors_shown():
-    sought = explore_inputs.word_search(opened) if words else None
-    scene = (
-        explore_inputs.word_scene(opened, count, sought, retrieval)
-        if words
-        else explore_inputs.post_scene(opened)
-    )
+    sought = inputs.word_search(opened) if words else None
+    scene = inputs.word_scene(opened, count, sought, retrieval) if words else inputs.post_scene(opened)
     if len(scene.points):
-        fitted = explore_map.fitted_layout(opened, scene.base, settings) if umap else None
-        explore_map.show_map(scene, fitted, dimensions, links, model)
+        fitted = map_view.fitted_layout(opened, scene.base, settings) if umap else None
+        map_view.show_map(scene, fitted, dimensions, links, model)
     else:
         st.info("There is nothing to draw yet. Paste some posts, or choose a data set.")
     if sought:
-        explore_inputs.show_neighbours(opened.space, sought, retrieval)
+        inputs.show_neighbours(opened.space, sought, retrieval)
 
 with st.expander("Build an encoder space for your own vocabulary"), errors_shown():
     encoder_space_form()

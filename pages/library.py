@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from msa_core.ui.access import is_exposed
+from msa_core.ui.common.access import is_exposed
+from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.library.importing import import_section
+from msa_core.ui.library.items import shelf_section
 from msa_core.ui.library.job_list import jobs_section
-from msa_core.ui.library.shelf import shelf_section
-from msa_core.ui.messages import errors_shown, literal
 from msa_core.workspace import Workspace
 
 TABS = {

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from msa_core.ui.dashboard.adapt import adapt_panel
-from msa_core.ui.dashboard.queue import review_queue
-from msa_core.ui.dashboard.source import analysis_to_review
-from msa_core.ui.messages import literal
+from msa_core.ui.analyse.source import analysis_to_review
+from msa_core.ui.common.messages import literal
+from msa_core.ui.review.adapt import adapt_panel
+from msa_core.ui.review.queue import review_queue
 
 st.title("Review")
 desk = analysis_to_review()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from msa_core.ui.messages import errors_shown
+from msa_core.ui.common.messages import errors_shown
 from msa_core.ui.train.distil import distil_section
 from msa_core.ui.train.model import model_section
 from msa_core.ui.train.progress import progress_section

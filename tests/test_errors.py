@@ -5,7 +5,7 @@ import pytest
 
 from msa_core.data import AmbiguityError
 from msa_core.errors import Message, MsaError
-from msa_core.ui.messages import literal
+from msa_core.ui.common.messages import literal
 
 
 def test_a_command_shows_the_flag_and_a_page_does_not():

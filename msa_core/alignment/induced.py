@@ -1,15 +1,26 @@
-"""Word pairs for a language that has no dictionary, found by the multilingual encoder."""
+"""Choosing word pairs; for a language with no dictionary, the multilingual encoder finds them."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from msa_core.alignment.dictionaries import default_dictionary, read_dictionary
+from msa_core.alignment.encoder_spaces import encoded_words_cache
 from msa_core.alignment.normalising import ITERATIVE, normalised
+from msa_core.alignment.packaged import Pair
 from msa_core.alignment.retrieval import mutual_neighbours
+from msa_core.embeddings.building import vectors_from
 from msa_core.embeddings.encoded import encode_words
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
+from msa_core.languages import language_name
 from msa_core.progress import Reporter, part, silent
+from msa_core.storage import SUFFIX, content_digest, pack_strings, read_bundle, unpack_strings, write_bundle
+from msa_core.workspace import Workspace
 
 INDUCED_WORDS = 10_000
+BUILT_IN, INDUCED = "default", "encoder"
+INDUCE_TASK = "induce-pairs"
 
 
 def induced_dictionary(
@@ -24,3 +35,39 @@ def induced_dictionary(
     encoded_targets = normalised(encode_words(targets, cache, part(report, 0, 0.5)), ITERATIVE)
     encoded_sources = normalised(encode_words(sources, cache, part(report, 0.5, 1)), ITERATIVE)
     return [(targets[t], sources[s]) for s, t in mutual_neighbours(encoded_sources, encoded_targets).tolist()]
+
+
+def dictionary_from(choice: str, target: Vectors, source: Vectors, report: Reporter = silent) -> list[Pair]:
+    """The pairs that ``choice`` names: ``default``, ``encoder`` or a file's path."""
+    if choice == INDUCED:
+        return induced_pairs(target, source, report)
+    if choice != BUILT_IN:
+        return read_dictionary(Path(choice), source.lang)
+    if target.lang != "en":
+        raise MsaError(
+            f"The built-in dictionaries translate into English, not {language_name(target.lang)}. "
+            "Give a file of word pairs, or let the encoder find some."
+        )
+    return default_dictionary(source.lang)
+
+
+def induced_file(target: Vectors, source: Vectors) -> Path:
+    """Where the encoder's pairs for these two vocabularies are kept."""
+    digest = content_digest({"target": target.words, "source": source.words}, {})
+    return Workspace().root / "cache" / f"pairs-{digest[:24]}{SUFFIX}"
+
+
+def induced_pairs(target: Vectors, source: Vectors, report: Reporter = silent) -> list[Pair]:
+    """The encoder's pairs, found once."""
+    kept = induced_file(target, source)
+    if not kept.is_file():
+        pairs = induced_dictionary(target, source, encoded_words_cache(), report)
+        write_bundle(kept, "word pairs", {}, {"words": pack_strings([w for pair in pairs for w in pair])})
+    words = unpack_strings(read_bundle(kept, "word pairs").arrays["words"])
+    return list(zip(words[::2], words[1::2], strict=True))
+
+
+def induce_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
+    """The job that finds pairs for the stored vectors ``target`` and ``source``."""
+    target, source = vectors_from(arguments["target"]), vectors_from(arguments["source"])
+    return {"pairs": len(induced_pairs(target, source, report))}

@@ -4,9 +4,11 @@ A saved space holds everything. A shipped one may instead name shipped vectors a
 map to apply to them, so that the package does not carry them twice.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msa_core.alignment.recipes import Recipe
 from msa_core.alignment.space import Space
@@ -23,6 +25,11 @@ from msa_core.storage import (
     unpack_strings,
     write_bundle,
 )
+from msa_core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from msa_core.alignment.space import Space
+    from msa_core.embeddings.vectors import Vectors
 
 
 def save_space(
@@ -105,3 +112,9 @@ def _shipped_vectors(reference: Mapping[str, str], path: Path) -> Vectors:
         f"{path.name} is built on the vectors '{reference['name']}' of another release of MSA. "
         "Export it from that release's Library page, which includes them."
     )
+
+
+def load_space(name: str) -> Space:
+    """A stored or shipped space, or a space file."""
+
+    return open_space(Workspace().find("spaces", name))

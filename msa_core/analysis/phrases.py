@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from msa_core.models.triage import MAX_CHARACTERS
 from msa_core.preprocessing import Tokenizer, display_token
 from msa_core.preprocessing.symbols import EMOJI_PREFIX, EMOTICON, URL, USER
+from msa_core.preprocessing.triage import MAX_CHARACTERS
 
 Phrase = tuple[str, ...]
 

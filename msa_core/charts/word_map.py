@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from msa_core.charts.style import SENTIMENT_COLOURS, chart_text, language_colour, styled
+from msa_core.exploration.points import Points
 from msa_core.languages import language_name
 from msa_core.storage import Array
-from msa_core.workflows.map_points import Points
 
 _TITLES = {"before": "Before: each language's own vectors", "after": "After: one shared space"}
 _SCALE = [SENTIMENT_COLOURS["negative"], "#dfe3e8", SENTIMENT_COLOURS["positive"]]

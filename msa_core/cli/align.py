@@ -7,17 +7,17 @@ import click
 
 from msa_core.alignment.aligner import PRECISION_AT, Aligner
 from msa_core.alignment.fitting import joined_space
+from msa_core.alignment.induced import BUILT_IN, dictionary_from
 from msa_core.alignment.maps import METHODS, get_method
 from msa_core.alignment.retrieval import RETRIEVALS
 from msa_core.alignment.store import save_space
 from msa_core.cli.common import device_option, json_option, print_json, seed_option, terminal_reporter
 from msa_core.cli.text_table import text_table
+from msa_core.embeddings.building import checked_language, destination, vectors_from
 from msa_core.embeddings.reading import DEFAULT_LIMIT
 from msa_core.embeddings.writing import write_vec
 from msa_core.errors import MsaError
 from msa_core.languages import language_code
-from msa_core.workflows.aligning import BUILT_IN, dictionary_from
-from msa_core.workflows.embedding import checked_language, destination, vectors_from
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 from msa_core.cli.common import device_option, terminal_reporter
 from msa_core.errors import MsaError
 from msa_core.paths import APP_ROOT
-from msa_core.workflows.pack.build import STEPS, build_pack
+from msa_core.recipes.build import STEPS, build_pack
 
 
 @click.command("build-pack")

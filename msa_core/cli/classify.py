@@ -17,12 +17,12 @@ from msa_core.data.options import ReadOptions
 from msa_core.data.table import open_table, table_of_lines
 from msa_core.data.writing import format_of
 from msa_core.errors import MsaError
+from msa_core.inference.folders import check_replaceable, find_inputs, write_parts
+from msa_core.inference.model_reference import ModelReference, Scorer
+from msa_core.inference.scoring import GC_THRESHOLD, OrderedMap, Run, Tally, result_schema
 from msa_core.languages import language_name
 from msa_core.models.cascade import DOUBTFUL
 from msa_core.storage import atomic_path
-from msa_core.workflows.classifying import GC_THRESHOLD, OrderedMap, Run, Tally, result_schema
-from msa_core.workflows.classifying_folder import check_replaceable, find_inputs, write_parts
-from msa_core.workflows.classifying_models import ModelReference, Scorer
 
 
 @click.command()
@@ -113,11 +113,11 @@ def _runner(workers: int, scheduler: str | None) -> AbstractContextManager[Order
     if scheduler and workers > 1:
         raise MsaError("A cluster has its own workers. Give --workers or --scheduler, not both.")
     if scheduler:
-        from msa_core.workflows.cluster import cluster_map
+        from msa_core.inference.cluster import cluster_map
 
         return cluster_map(scheduler)
     if workers > 1:
-        from msa_core.workflows.classifying_workers import process_map
+        from msa_core.inference.workers import process_map
 
         return process_map(workers)
     return nullcontext(map)

@@ -8,7 +8,7 @@ import click
 from msa_core.cli.common import json_option, print_json, terminal_reporter
 from msa_core.data.public import PUBLIC_SETS, PublicSet, get_public_set
 from msa_core.errors import MsaError
-from msa_core.workflows.public_data import data_folder, install, is_installed
+from msa_core.workspace.public_data import data_folder, install, is_installed
 
 _names = click.argument("names", nargs=-1, required=True)
 

@@ -3,7 +3,7 @@
 import click
 
 from msa_core import jobs
-from msa_core.workflows.library import shelf_named
+from msa_core.library import shelf_named
 from msa_core.workspace import Workspace
 
 

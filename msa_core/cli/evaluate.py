@@ -28,9 +28,11 @@ def command(
     """
     from pathlib import Path
 
-    from msa_core.workflows.comparison import in_split, save_run, scored_run
-    from msa_core.workflows.loading import load_model, load_posts
+    from msa_core.evaluation.runs import save_run, scored_run
+    from msa_core.evaluation.splits import in_split
+    from msa_core.models.loading import load_model
     from msa_core.workspace import Workspace
+    from msa_core.workspace.datasets import load_posts
 
     if name is not None:
         Workspace().path_for("runs", name)  # A bad name is refused before the work.

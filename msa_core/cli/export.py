@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from msa_core.workflows.library import export_file, shelf_named
+from msa_core.library import export_file, shelf_named
 
 
 @click.command("export")

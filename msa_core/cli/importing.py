@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from msa_core import library
 from msa_core.cli.common import json_option, print_json
 from msa_core.cli.reading import print_notes, read_options
 from msa_core.data import ReadOptions, read_posts
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
 from msa_core.errors import MsaError
 from msa_core.languages import language_code
-from msa_core.workflows import library
 from msa_core.workspace import SHELVES
 
 

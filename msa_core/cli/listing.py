@@ -6,7 +6,7 @@ import click
 
 from msa_core.cli.common import json_option, print_json
 from msa_core.jobs import Job, list_jobs
-from msa_core.workflows.library import describe, shelf_named
+from msa_core.library import describe, shelf_named
 from msa_core.workspace import SHELVES, Workspace
 
 

@@ -71,12 +71,13 @@ def command(
     """Write the dashboard for a file of posts as one offline page."""
     from msa_core.analysis.matching import keyword_topics
     from msa_core.analysis.periods import TwoPeriods
+    from msa_core.analysis.scoring import analyse
     from msa_core.analysis.times import time_zone
     from msa_core.analysis.view import Settings, View
-    from msa_core.workflows.dashboard.corrections import stored_corrections
-    from msa_core.workflows.dashboard.report import html_report
-    from msa_core.workflows.dashboard.scoring import analyse
-    from msa_core.workflows.loading import load_model, load_posts
+    from msa_core.models.loading import load_model
+    from msa_core.projects.corrections import stored_corrections
+    from msa_core.reports.html import html_report
+    from msa_core.workspace.datasets import load_posts
 
     if output.resolve() == Path(file).resolve():
         raise MsaError(

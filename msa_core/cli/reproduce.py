@@ -14,7 +14,7 @@ from msa_core.cli.reading import read_options
 from msa_core.cli.text_table import text_table
 from msa_core.data import ReadOptions
 from msa_core.errors import MsaError
-from msa_core.workflows.reproduce import PAPERS, VERDICTS
+from msa_core.papers import PAPERS, VERDICTS
 
 
 @click.command()
@@ -55,11 +55,11 @@ def command(
 
     Finished runs are kept, so the same command goes on where it stopped. The Compare page shows the result.
     """
-    from msa_core.workflows.cluster import cluster_map
-    from msa_core.workflows.reproduce.results import own_path, runs_folder, write_results
-    from msa_core.workflows.reproduce.runs import RunTasks, run_nothing
+    from msa_core.evaluation.results import write_results
+    from msa_core.inference.cluster import cluster_map
+    from msa_core.papers.runs import RunTasks, own_path, run_nothing, runs_folder
 
-    reproduce = importlib.import_module(f"msa_core.workflows.reproduce.{paper}").reproduce
+    reproduce = importlib.import_module(f"msa_core.papers.{paper}.experiment").reproduce
     options = _given(**choices)
     if unknown := sorted(options.keys() - inspect.signature(reproduce).parameters.keys()):
         flag = "flags for reading a file" if unknown[0] == "reading" else f"--{unknown[0].replace('_', '-')}"

@@ -6,8 +6,8 @@ from msa_core.cli.common import print_json
 from msa_core.errors import MsaError
 from msa_core.languages import language_code
 from msa_core.languages.chinese import CHINESE
-from msa_core.models.triage import MAX_CHARACTERS
 from msa_core.preprocessing import PRESETS, Tokenizer, detect_language
+from msa_core.preprocessing.triage import MAX_CHARACTERS
 
 LONGEST_LINE = 50 * MAX_CHARACTERS
 

@@ -65,9 +65,9 @@ def command(
     """
     import pandas as pd
 
-    from msa_core.workflows.loading import load_posts
-    from msa_core.workflows.training_plan import TrainingPlan, parse_settings, run_plan
-    from msa_core.workflows.training_rows import training_posts
+    from msa_core.training.plan import TrainingPlan, parse_settings, run_plan
+    from msa_core.training.rows import training_posts
+    from msa_core.workspace.datasets import load_posts
 
     plan = TrainingPlan(
         name=name,

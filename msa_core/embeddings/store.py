@@ -1,8 +1,10 @@
 """Word vectors on disk."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +19,10 @@ from msa_core.storage import (
     unpack_strings,
     write_bundle,
 )
+from msa_core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from msa_core.embeddings.vectors import Vectors
 
 
 def save_vectors(vectors: Vectors, path: Path, compact: bool = False) -> str:
@@ -55,3 +61,9 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Array], path: Path
         raise MsaError(f"{path.name} does not hold one vector for each word. Export or copy it again.")
     rest = {key: value for key, value in meta.items() if key not in ("lang", "words", "dimensions")}
     return Vectors(lang, words, matrix, rest)
+
+
+def load_vectors(name: str) -> Vectors:
+    """Stored or shipped word vectors, or a file that MSA exported."""
+
+    return open_vectors(Workspace().find("vectors", name))

@@ -7,14 +7,14 @@ from typing import Any
 from msa_core.errors import MsaError
 
 TASKS = {
-    "train": "msa_core.workflows.training_plan:train_task",
-    "adapt": "msa_core.workflows.dashboard.adapting:adapt",
-    "evaluate": "msa_core.workflows.comparison:scoring_task",
-    "embed": "msa_core.workflows.embedding:embed_task",
-    "induce-pairs": "msa_core.workflows.aligning:induce_task",
-    "encoder-space": "msa_core.workflows.encoder_spaces:encode_task",
-    "umap": "msa_core.workflows.layouts:layout_task",
-    "public-data": "msa_core.workflows.public_data:public_data_task",
+    "train": "msa_core.training.plan:train_task",
+    "adapt": "msa_core.projects.adapting:adapt",
+    "evaluate": "msa_core.evaluation.runs:scoring_task",
+    "embed": "msa_core.embeddings.building:embed_task",
+    "induce-pairs": "msa_core.alignment.induced:induce_task",
+    "encoder-space": "msa_core.alignment.encoder_spaces:encode_task",
+    "umap": "msa_core.exploration.layouts:layout_task",
+    "public-data": "msa_core.workspace.public_data:public_data_task",
 }
 # What jobs of the first release hold, after "msa_core.workflows.".
 _FIRST_NAMES = {

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from msa_core.models.triage import MAX_CHARACTERS, triage
 from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.triage import MAX_CHARACTERS, triage
 
 if TYPE_CHECKING:
     from msa_core.models.base import Model

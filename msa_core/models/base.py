@@ -16,7 +16,7 @@ from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models import ratings
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
 from msa_core.models.options import FitOptions
-from msa_core.models.triage import Languages, as_texts, triage
+from msa_core.preprocessing.triage import Languages, as_texts, triage
 from msa_core.storage import Array, content_digest, write_bundle
 
 if TYPE_CHECKING:

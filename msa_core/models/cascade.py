@@ -7,7 +7,7 @@ import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
-from msa_core.models.triage import Languages, as_texts
+from msa_core.preprocessing.triage import Languages, as_texts
 from msa_core.storage import Array
 
 DOUBTFUL = 0.6  # Pages flag a post whose confidence is below this.

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from msa_core.errors import MsaError
-from msa_core.models import balikas, classic
 from msa_core.models.base import Model
+from msa_core.models.baselines import BALIKAS_KINDS, LU_KINDS
 from msa_core.models.calibration import Calibration
 from msa_core.models.kind import Kind
 from msa_core.storage import read_bundle
@@ -33,8 +33,8 @@ KINDS: dict[str, Kind] = {
         downloads=True,
         trains=False,
     ),
-    **classic.KINDS,
-    **balikas.KINDS,
+    **LU_KINDS,
+    **BALIKAS_KINDS,
 }
 
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from msa_core.paths import APP_ROOT, ASSETS
-from msa_core.ui.access import admitted
-from msa_core.ui.messages import errors_shown
+from msa_core.ui.common.access import admitted
+from msa_core.ui.common.messages import errors_shown
 
 PAGES = {
     "Understand": {"classify": "chat", "analyse": "monitoring", "review": "rate_review"},

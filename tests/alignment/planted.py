@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.stats import ortho_group
 
+from msa_core.alignment.encoder_spaces import encoded_words_cache
 from msa_core.embeddings.encoded import ENCODER_DIMENSIONS
 from msa_core.embeddings.store import save_vectors
 from msa_core.embeddings.vectors import Vectors
 from msa_core.storage import pack_strings, write_bundle
-from msa_core.workflows.encoder_spaces import encoded_words_cache
 from msa_core.workspace import Workspace
 
 

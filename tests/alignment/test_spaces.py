@@ -5,11 +5,10 @@ from scipy.spatial.distance import pdist
 from msa_core.alignment.fitting import fit_space
 from msa_core.alignment.neighbours import neighbours
 from msa_core.alignment.recipes import Recipe
-from msa_core.alignment.store import open_space, save_space
+from msa_core.alignment.store import load_space, open_space, save_space
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
-from msa_core.workflows.loading import load_space
-from msa_core.workflows.pack.word_translation import muse_pairs, translation_scores
+from msa_core.recipes.word_translation import muse_pairs, translation_scores
 from tests.alignment.planted import planted
 from tests.toy import toy_space
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from msa_core.analysis.scored import Analysis
+from msa_core.analysis.scoring import analyse
 from msa_core.data import PostTable
 from msa_core.models.base import Model, Scores
-from msa_core.workflows.dashboard.scoring import analyse
 
 
 class WordModel(Model):

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from msa_core.alignment.store import load_space
 from msa_core.embeddings.reading import read_vectors
 from msa_core.embeddings.writing import write_vec
-from msa_core.workflows.loading import load_space
 from tests.alignment.planted import pairs_csv, planted, remember_encodings
 
 FILES = ("--source", "nl=nl.vec", "--target", "en.vec")

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 
 from msa_core.data import read_posts
+from msa_core.inference import folders, model_reference
 from msa_core.models.base import RESULT_COLUMNS
 from msa_core.paths import ASSETS
-from msa_core.workflows import classifying_folder, classifying_models
 from tests.data.files import as_csv
 from tests.toy import toy_posts
 
@@ -108,7 +108,7 @@ def test_bad_input_exits_with_2_and_writes_nothing(msa, posts, monkeypatch, flag
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
 def test_a_fault_late_in_the_file_leaves_an_earlier_result_as_it_was(msa, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(classifying_models, "CHUNK_ROWS", 100)
+    monkeypatch.setattr(model_reference, "CHUNK_ROWS", 100)
     file, out = tmp_path / "posts.csv", tmp_path / "results" / f"out.{kind}"
     file.write_text("text,id\n" + "fine,1\n" * 400 + '"cut off,2\n')
     out.parent.mkdir()
@@ -129,8 +129,8 @@ def test_the_cascade_sends_on_only_the_doubtful_posts(msa, starter, posts, tmp_p
 
 
 def test_a_folder_becomes_parquet_parts_in_order(msa, tmp_path, monkeypatch):
-    monkeypatch.setattr(classifying_models, "CHUNK_ROWS", 2)
-    monkeypatch.setattr(classifying_folder, "PART_ROWS", 4)
+    monkeypatch.setattr(model_reference, "CHUNK_ROWS", 2)
+    monkeypatch.setattr(folders, "PART_ROWS", 4)
     folder = tmp_path / "exports"
     (folder / "june").mkdir(parents=True)
     (folder / "a.csv").write_text("id,text\n" + "".join(f"0{n},good\n" for n in range(5)))

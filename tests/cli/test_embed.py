@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from msa_core.embeddings.reading import read_vectors
-from msa_core.workflows.loading import load_vectors
+from msa_core.embeddings.store import load_vectors
 from tests.toy import OPINIONS, toy_posts
 
 

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from msa_core.workflows.comparison import load_run
+from msa_core.evaluation.runs import load_run
 from tests.scripted import Scripted
 from tests.toy import toy_posts
 
@@ -11,7 +11,7 @@ from tests.toy import toy_posts
 @pytest.fixture(autouse=True)
 def models(monkeypatch):
     known = {"starter": Scripted(deaf=("ja",)), "plain": Scripted("plain", rates=False)}
-    monkeypatch.setattr("msa_core.workflows.loading.load_model", known.__getitem__)
+    monkeypatch.setattr("msa_core.models.loading.load_model", known.__getitem__)
 
 
 @pytest.fixture

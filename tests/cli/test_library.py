@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import msa_core
-from msa_core.alignment.store import save_space
-from msa_core.embeddings.store import save_vectors
+from msa_core.alignment.store import load_space, save_space
+from msa_core.embeddings.store import load_vectors, save_vectors
 from msa_core.storage import read_header, write_bundle
-from msa_core.workflows.loading import load_posts, load_space, load_vectors
 from msa_core.workspace import Workspace
+from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import unpack
 from tests.toy import toy_space
 

@@ -4,8 +4,8 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from msa_core.evaluation import metrics
-from msa_core.evaluation.folds import stratified_folds
 from msa_core.evaluation.significance import in_points, paired_test
+from msa_core.evaluation.splits import stratified_folds
 from msa_core.labels import RATINGS, SENTIMENTS
 
 

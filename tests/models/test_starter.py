@@ -100,7 +100,7 @@ def test_headline_scores(starter, shared, name, floor):
     from sklearn.metrics import f1_score
 
     from msa_core.labels import SENTIMENTS
-    from msa_core.workflows.pack.corpus import read_source
+    from msa_core.recipes.corpus import read_source
 
     test = read_source(shared / "data", name).query("split == 'test'")
     answers = starter.predict(test["text"])["sentiment"].fillna("none")

@@ -3,7 +3,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from msa_core.ui import REQUIRE_LOGIN, SHARED, SHELL_SCRIPT
-from msa_core.ui.access import is_exposed, is_listed
+from msa_core.ui.common.access import is_exposed, is_listed
 
 
 def visit(monkeypatch, user, secrets):

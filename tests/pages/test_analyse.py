@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
+from msa_core.analysis.scoring import Scoring
 from msa_core.analysis.view import Settings
 from msa_core.paths import APP_ROOT
-from msa_core.workflows.dashboard.saving import save_analysis
-from msa_core.workflows.dashboard.scoring import Scoring
+from msa_core.projects.saving import save_analysis
 from tests.analysis.made import analysis_of, outage
 
 SECTIONS = ["Trend", "Two periods", "Topics and languages", "Drivers", "Posts", "Share", "Overview"]

@@ -1,7 +1,7 @@
 import pytest
 
 from msa_core.errors import MsaError
-from msa_core.workflows.pasting import EXAMPLES, split_posts
+from msa_core.inference.pasted import EXAMPLES, split_posts
 
 
 def classify(app, text):

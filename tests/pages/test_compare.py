@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from msa_core.workflows.comparison import save_run, scored_run
-from msa_core.workflows.reproduce import PAPERS
-from msa_core.workflows.reproduce.results import own_path, read_results, shipped_path, write_results
+from msa_core.evaluation.results import read_results, shipped_path, write_results
+from msa_core.evaluation.runs import save_run, scored_run
+from msa_core.papers import PAPERS
+from msa_core.papers.runs import own_path
 from tests.scripted import Scripted
 from tests.toy import toy_posts
 

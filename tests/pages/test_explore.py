@@ -4,8 +4,7 @@ import numpy as np
 
 from msa_core import jobs
 from msa_core.alignment.space import Space
-from msa_core.alignment.store import save_space
-from msa_core.workflows.loading import load_space
+from msa_core.alignment.store import load_space, save_space
 from msa_core.workspace import Workspace
 from tests.alignment.planted import planted, remember_encodings, store
 from tests.toy import toy_space

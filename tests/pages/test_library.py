@@ -1,10 +1,11 @@
 import pytest
 
 from msa_core import jobs
+from msa_core.embeddings.store import load_vectors
 from msa_core.models.encoder.hub import HubModel
 from msa_core.ui import SHARED
-from msa_core.workflows.loading import load_posts, load_vectors
 from msa_core.workspace import SHELVES, Workspace
+from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import FIXTURES, JOB, unpack
 
 

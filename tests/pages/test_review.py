@@ -1,5 +1,5 @@
 from msa_core.paths import APP_ROOT
-from msa_core.workflows.dashboard.corrections import stored_corrections
+from msa_core.projects.corrections import stored_corrections
 from tests.pages.test_analyse import cards, choose, figure, named, upload
 
 

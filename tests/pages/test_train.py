@@ -3,13 +3,13 @@ import pytest
 
 import msa_core
 from msa_core import jobs
+from msa_core.embeddings.store import load_vectors
 from msa_core.jobs import control, record, worker
 from msa_core.models.encoder import download
+from msa_core.training.trainer import trainable_kinds
 from msa_core.ui import SHARED
 from msa_core.ui.train import choices
 from msa_core.ui.train.model import ADAPT, AFRESH
-from msa_core.workflows.loading import load_vectors
-from msa_core.workflows.training import trainable_kinds
 from msa_core.workspace import Workspace
 from tests.data.public.repositories import write_repositories
 from tests.fixtures.stored import JOB, unpack

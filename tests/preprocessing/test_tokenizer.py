@@ -103,7 +103,7 @@ def test_many_posts_at_once_give_the_same_tokens(texts, lang):
 
 
 def test_real_posts_at_once_give_the_same_tokens(shared):
-    from msa_core.workflows.pack.corpus import read_source
+    from msa_core.recipes.corpus import read_source
 
     for name in ("ja_wrime", "zh_smp2020_virus", "multi_umsab"):
         rows = read_source(shared / "data", name).sample(1500, random_state=0)

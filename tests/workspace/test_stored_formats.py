@@ -8,14 +8,16 @@ import pytest
 
 import msa_core
 from msa_core import jobs
+from msa_core.alignment.store import load_space
+from msa_core.embeddings.store import load_vectors
+from msa_core.evaluation.runs import load_run
 from msa_core.jobs import record, worker
 from msa_core.models.registry import KINDS
+from msa_core.projects.corrections import stored_corrections
+from msa_core.projects.saving import open_analysis
 from msa_core.storage import FORMAT_VERSION
-from msa_core.workflows.comparison import load_run
-from msa_core.workflows.dashboard.corrections import stored_corrections
-from msa_core.workflows.dashboard.saving import open_analysis
-from msa_core.workflows.loading import load_posts, load_space, load_vectors
 from msa_core.workspace import SHELVES, Workspace
+from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import FIXTURES, JOB, PROBES, unpack
 from tests.toy import toy_posts, toy_space
 

@@ -7,17 +7,17 @@ import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.models.cnn.model import CnnModel
+from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.ngram_training import train_ngrams
 from msa_core.models.cnn.ngrams import NgramWeights
 from msa_core.models.cnn.settings import PRESETS, CnnSettings
-from msa_core.models.cnn.training import train_cnn
 from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.cnn.words import Words
 from msa_core.models.neural.vocabulary import Vocabulary, grown_table
 from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
-from msa_core.models.triage import MAX_CHARACTERS
 from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.triage import MAX_CHARACTERS
 from msa_core.progress import part
 
 Parts = tuple[Tokenizer, Vocabulary, CnnWeights, NgramWeights | None, CnnSettings, bool, list[str]]

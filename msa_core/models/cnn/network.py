@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from msa_core.models.classic.frozen_peaks import frozen_peaks
+from msa_core.models.cnn.frozen_peaks import frozen_peaks
 from msa_core.models.cnn.settings import CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.neural.vocabulary import PADDING, UNKNOWN

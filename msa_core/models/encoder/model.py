@@ -63,7 +63,7 @@ class EncoderModel(Model):
         import torch
 
         from msa_core.models.devices import pick_device
-        from msa_core.models.encoder.training import tune_encoder
+        from msa_core.models.encoder.finetuning import tune_encoder
 
         start = options.start_from
         if start is not None and not isinstance(start, EncoderModel):

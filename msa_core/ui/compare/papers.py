@@ -3,11 +3,12 @@
 import streamlit as st
 
 from msa_core.charts.paper_scores import paper_scores
-from msa_core.ui.compare.figures import show_chart
-from msa_core.ui.messages import literal
-from msa_core.workflows.reproduce import VERDICTS
-from msa_core.workflows.reproduce.display import leading_rows, metric_title, paper_tables
-from msa_core.workflows.reproduce.results import own_path, read_results, shipped_path
+from msa_core.evaluation.results import read_results, shipped_path
+from msa_core.papers import VERDICTS
+from msa_core.papers.display import leading_rows, metric_title, paper_tables
+from msa_core.papers.runs import own_path
+from msa_core.ui.common.messages import literal
+from msa_core.ui.compare.metrics import show_chart
 
 _ABOUT = {
     "lu2018": "Does one CNN over mapped word vectors beat translation and a model for each language? These "

@@ -7,13 +7,13 @@ import streamlit as st
 from msa_core.charts.run_style import MOST_RUNS
 from msa_core.charts.style import SENTIMENT_COLOURS
 from msa_core.data.writing import MIME_TYPES, table_bytes
+from msa_core.evaluation.runs import Run, load_run
+from msa_core.evaluation.side_by_side import SideBySide, disagreements, on_common_posts
 from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
-from msa_core.ui.compare.figures import show_side_by_side
+from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.compare.metrics import show_side_by_side
 from msa_core.ui.compare.scoring import scoring_form, scoring_progress
-from msa_core.ui.messages import errors_shown
-from msa_core.workflows.comparison import Run, load_run
-from msa_core.workflows.side_by_side import SideBySide, disagreements, on_common_posts
 from msa_core.workspace import Workspace
 
 _CHOSEN = "compare-runs"

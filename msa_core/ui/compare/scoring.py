@@ -8,11 +8,12 @@ import streamlit as st
 
 from msa_core import jobs
 from msa_core.charts.run_style import MOST_RUNS
-from msa_core.ui.job_view import job_panel
-from msa_core.ui.pickers import FROM_HUB, cached_model, downloaded, hub_classifier, names_on
-from msa_core.ui.upload import posts_uploader
-from msa_core.workflows.comparison import SCORING_TASK, hand_over, in_split, splits_of
-from msa_core.workflows.loading import load_posts
+from msa_core.evaluation.runs import SCORING_TASK, hand_over
+from msa_core.evaluation.splits import in_split, splits_of
+from msa_core.ui.common.job_view import job_panel
+from msa_core.ui.common.pickers import FROM_HUB, cached_model, downloaded, hub_classifier, names_on
+from msa_core.ui.common.upload import posts_uploader
+from msa_core.workspace.datasets import load_posts
 
 _UPLOAD, _STORED = "Upload a file", "A stored data set"
 _WATCHED = "compare-watched"

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from msa_core.ui.compare.figures import show_side_by_side
-from msa_core.workflows.pack.scores import FIVE_POINTS
-from msa_core.workflows.reproduce.results import read_results, shipped_path
-from msa_core.workflows.side_by_side import SideBySide
+from msa_core.evaluation.results import read_results, shipped_path
+from msa_core.evaluation.side_by_side import SideBySide
+from msa_core.recipes.scores import FIVE_POINTS
+from msa_core.ui.compare.metrics import show_side_by_side
 
 _TESTS = {
     "headline": (

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from msa_core import library
 from msa_core.data import NamedBytes
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
-from msa_core.ui.access import is_exposed
-from msa_core.ui.language_choice import language_choice
-from msa_core.ui.messages import literal
-from msa_core.ui.upload import posts_uploader
-from msa_core.workflows import library
+from msa_core.ui.common.access import is_exposed
+from msa_core.ui.common.language_choice import language_choice
+from msa_core.ui.common.messages import literal
+from msa_core.ui.common.upload import posts_uploader
 from msa_core.workspace import SHELVES
 
 _EXPORT, _POSTS, _VECTORS = "Something exported from MSA", "A file of posts", "Word vectors"

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from msa_core import jobs
-from msa_core.ui.job_view import duration, job_panel
+from msa_core.ui.common.job_view import duration, job_panel
 
 
 def jobs_section() -> None:

@@ -9,13 +9,13 @@ import streamlit as st
 from msa_core import jobs
 from msa_core.errors import MsaError
 from msa_core.models.encoder.download import missing_bytes
-from msa_core.ui.access import is_exposed
-from msa_core.ui.messages import literal
+from msa_core.training.hardware import usable_devices
+from msa_core.training.plan import TRAIN_TASK, TrainingPlan, hand_over
+from msa_core.ui.common.access import is_exposed
+from msa_core.ui.common.messages import literal
 from msa_core.ui.train.progress import start_job
-from msa_core.workflows.hardware import usable_devices
-from msa_core.workflows.server_paths import refuse_paths
-from msa_core.workflows.training_plan import TRAIN_TASK, TrainingPlan, hand_over
 from msa_core.workspace import Workspace
+from msa_core.workspace.server_paths import refuse_paths
 
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "NVIDIA GPU (CUDA)", "mps": "Apple GPU (MPS)"}
 

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from msa_core.models.registry import KINDS
-from msa_core.ui.messages import errors_shown
-from msa_core.ui.pickers import FROM_HUB, cached_model, hub_classifier
+from msa_core.training.plan import DEFAULT_KIND, TrainingPlan
+from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.common.pickers import FROM_HUB, cached_model, hub_classifier
 from msa_core.ui.train.choices import device_choice, download_note, name_choice, start_training
 from msa_core.ui.train.model import adaptable_models
 from msa_core.ui.train.posts import choose_posts
-from msa_core.workflows.training_plan import DEFAULT_KIND, TrainingPlan
 from msa_core.workspace import Workspace
 
 

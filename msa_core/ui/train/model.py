@@ -3,13 +3,13 @@
 import streamlit as st
 
 from msa_core.preprocessing import PRESETS
-from msa_core.ui.messages import errors_shown, literal
-from msa_core.ui.pickers import cached_model, space_picker
+from msa_core.training.plan import TrainingPlan, parse_settings, pretrained_base
+from msa_core.training.trainer import trainable_kinds
+from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.pickers import cached_model, space_picker
 from msa_core.ui.train.choices import device_choice, device_note, download_note, name_choice, start_training
 from msa_core.ui.train.kind_settings import kind_settings
 from msa_core.ui.train.posts import choose_posts, show_check, show_example
-from msa_core.workflows.training import trainable_kinds
-from msa_core.workflows.training_plan import TrainingPlan, parse_settings, pretrained_base
 from msa_core.workspace import Workspace
 
 ADAPT, AFRESH = "Adapt the starter to my data", "Train a new model"

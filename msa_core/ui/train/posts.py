@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from msa_core.charts.class_balance import class_balance
-from msa_core.ui.messages import literal
-from msa_core.ui.pickers import names_on
-from msa_core.ui.upload import posts_uploader
-from msa_core.workflows.data_check import DataCheck, check_posts
-from msa_core.workflows.loading import load_posts
-from msa_core.workflows.training_rows import training_posts
+from msa_core.training.data_check import DataCheck, check_posts
+from msa_core.training.rows import training_posts
+from msa_core.ui.common.messages import literal
+from msa_core.ui.common.pickers import names_on
+from msa_core.ui.common.upload import posts_uploader
+from msa_core.workspace.datasets import load_posts
 
 _UPLOAD, _STORED = "Upload a file", "Stored data sets"
 _EXAMPLE = pd.DataFrame(

@@ -8,16 +8,16 @@ from typing import Any
 import streamlit as st
 
 from msa_core import jobs
+from msa_core.embeddings.building import EMBED_TASK
 from msa_core.jobs import Job
 from msa_core.paths import APP_ROOT
-from msa_core.ui.job_view import job_panel, show_curves
-from msa_core.ui.messages import literal
-from msa_core.ui.model_card import show_notes, show_scores
-from msa_core.ui.pickers import prefer_model
-from msa_core.workflows.embedding import EMBED_TASK
-from msa_core.workflows.public_data import PUBLIC_DATA_TASK
-from msa_core.workflows.training_plan import TRAIN_TASK
+from msa_core.training.plan import TRAIN_TASK
+from msa_core.ui.common.job_view import job_panel, show_curves
+from msa_core.ui.common.messages import literal
+from msa_core.ui.common.model_card import show_notes, show_scores
+from msa_core.ui.common.pickers import prefer_model
 from msa_core.workspace import Workspace
+from msa_core.workspace.public_data import PUBLIC_DATA_TASK
 
 _RECENT_SECONDS = 3 * 24 * 3600
 _TASKS = (TRAIN_TASK, PUBLIC_DATA_TASK, EMBED_TASK)

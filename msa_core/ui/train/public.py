@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from msa_core.data.public import PUBLIC_SETS
-from msa_core.ui.access import is_exposed
-from msa_core.ui.messages import errors_shown, literal
+from msa_core.ui.common.access import is_exposed
+from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.train.progress import start_job
-from msa_core.workflows.public_data import PUBLIC_DATA_TASK, data_folder, is_installed
+from msa_core.workspace.public_data import PUBLIC_DATA_TASK, data_folder, is_installed
 
 
 def public_section() -> None:

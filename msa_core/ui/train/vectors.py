@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from msa_core.embeddings.training import MAX_DIMENSIONS, VectorSettings
+from msa_core.embeddings.building import EMBED_TASK
+from msa_core.embeddings.skipgram import MAX_DIMENSIONS, VectorSettings
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
-from msa_core.ui.language_choice import language_choice
+from msa_core.training.plan import POSTS_FILE, hand_over
+from msa_core.ui.common.language_choice import language_choice
 from msa_core.ui.train.choices import name_choice
 from msa_core.ui.train.posts import choose_posts
 from msa_core.ui.train.progress import start_job
-from msa_core.workflows.embedding import EMBED_TASK
-from msa_core.workflows.training_plan import POSTS_FILE, hand_over
 from msa_core.workspace import Workspace
 
 _SETTINGS = {

@@ -10,8 +10,8 @@ import pytest
 from msa_core.data.public import PUBLIC_SETS
 from msa_core.data.public.fetching import download, read_folder
 from msa_core.errors import MsaError
-from msa_core.workflows.loading import load_posts
-from msa_core.workflows.public_data import install
+from msa_core.workspace.datasets import load_posts
+from msa_core.workspace.public_data import install
 from tests.data.public.repositories import content, write_repositories
 
 

@@ -1,0 +1,81 @@
+"""A view's posts over time, for both the page and the report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from msa_core.analysis import trend, wording
+from msa_core.analysis.estimates import estimates
+from msa_core.analysis.selection import Selection
+from msa_core.analysis.view import View
+
+MOST_LINES = 8
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A view's dated posts, by hour, day or week."""
+
+    view: View
+    step: str
+
+    @classmethod
+    def of(cls, view: View) -> Timeline | None:
+        """With the chosen step if it can be drawn, else the natural one. None if nothing is dated."""
+        if not view.posts["when"].notna().any():
+            return None
+        chosen = view.settings.step
+        usable = chosen is not None and chosen in trend.usable_steps(view.posts)
+        return cls(view, chosen if chosen and usable else trend.natural_step(view.posts))
+
+    @cached_property
+    def sums(self) -> pd.DataFrame:
+        return trend.period_totals(self.view.posts, self.step)
+
+    @cached_property
+    def shifts(self) -> list[trend.Shift]:
+        return trend.find_shifts(self.sums, self.step)
+
+    def strongest_shifts(self, most: int) -> list[trend.Shift]:
+        """The surest shifts, in order of time."""
+        return sorted(sorted(self.shifts, key=lambda shift: shift.p)[:most], key=lambda shift: shift.at)
+
+    def table(self, split: str | None = None) -> pd.DataFrame:
+        """Estimates for each period, overall or in each of the largest groups of a kind."""
+        if split is None:
+            return estimates(self.sums).reset_index()
+        posts = self.view.grouped_by(split)
+        largest = posts.loc[posts["score"].notna(), split].value_counts().index[:MOST_LINES]
+        sums = trend.period_totals(posts[posts[split].isin(largest)], self.step, [split])
+        return estimates(sums).reset_index()
+
+    def standouts(self, kind: str, best: bool = False) -> pd.DataFrame:
+        """The periods that were worse, or better, than their group's others, the surely most so first.
+
+        Those with too few posts to test are listed only for want of any others.
+        """
+        table = trend.standout_periods(trend.period_totals(self.view.grouped_by(kind), self.step, [kind]))
+        table = table[~(table["net"] <= table["usual"] if best else table["net"] >= table["usual"])]
+        table = table.dropna(subset="p") if table["p"].notna().any() else table
+        return table.sort_values("net_low", ascending=False) if best else table
+
+    def period_posts(self, row: pd.Series, kind: str | None, side: str | None = None) -> Selection:
+        """The posts of a row of :meth:`table` or :meth:`standouts`, against its group's other times."""
+        title = wording.period_name(row["period"], self.step)
+        title = f"{wording.group_name(kind, row[kind])}, {title}" if kind else title
+        posts = self.view.group(kind, row[kind] if kind else None)
+        inside = trend.between(posts, row["period"], row["period"] + trend.STEPS[self.step])
+        return Selection(title, inside, posts.drop(inside.index), "at other times", side)
+
+    def shift_posts(self, shift: trend.Shift) -> Selection:
+        """The posts after a shift, which moved the number, against those before it."""
+        return Selection(
+            wording.shift_sentence(shift, self.step),
+            trend.between(self.view.posts, shift.at, shift.end),
+            trend.between(self.view.posts, shift.start, shift.at),
+            "before the shift",
+            "negative" if shift.change < 0 else "positive",
+        )

@@ -1,0 +1,82 @@
+"""Making word vectors from a user's corpus or vector file, and keeping them in the workspace."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
+from msa_core.embeddings.skipgram import VectorSettings, train_vectors
+from msa_core.embeddings.store import load_vectors, save_vectors
+from msa_core.embeddings.vectors import Vectors
+from msa_core.errors import MsaError
+from msa_core.languages import language_code, language_name
+from msa_core.preprocessing import Tokenizer
+from msa_core.progress import Reporter, silent
+from msa_core.storage import SUFFIX
+from msa_core.workspace import Workspace
+from msa_core.workspace.datasets import load_posts
+
+if TYPE_CHECKING:
+    from msa_core.data import ReadOptions
+
+EMBED_TASK = "embed"
+
+
+def checked_language(written: str) -> str:
+    """The ISO 639-1 code of a language as someone wrote it."""
+    code = language_code(written)
+    if code is None:
+        raise MsaError(f"'{written}' is not a language. Give its two-letter code, such as ja or nl.")
+    return code
+
+
+def unused_path(shelf: str, name: str) -> Path:
+    """Where to write a new thing, refusing a name that is taken."""
+    workspace = Workspace()
+    path = workspace.path_for(shelf, name)
+    if workspace.has(shelf, name):
+        raise MsaError(f"The name '{name}' is taken. Choose another, or delete that one in the Library.")
+    return path
+
+
+def destination(shelf: str, name: str) -> Path:
+    """Where a command's ``--name`` points: a ``.safetensors`` path, or else a name in the workspace."""
+    return Path(name).expanduser() if name.endswith(SUFFIX) else Workspace().path_for(shelf, name)
+
+
+def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAULT_LIMIT) -> Vectors:
+    """Stored vectors, or another tool's file. A file is taken to be English unless ``lang`` is given."""
+    path = Workspace().find("vectors", name_or_path)
+    if path.suffix != SUFFIX:
+        return read_vectors(path, lang or "en", limit)
+    vectors = load_vectors(str(path))
+    if lang not in (None, vectors.lang):
+        raise MsaError(
+            f"'{name_or_path}' holds {language_name(vectors.lang)} vectors, not {language_name(lang or '')}. "
+            f"Give them as {vectors.lang}={name_or_path}."
+        )
+    return vectors.top(limit)
+
+
+def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> list[str]:
+    """The posts of a file or data set, less any that its language column says are not in ``lang``."""
+    posts = load_posts(corpus, replace(reading, lang=None) if reading else None).posts
+    texts = posts["text"][posts["lang"].isna() | (posts["lang"] == lang)].dropna()
+    if texts.empty:
+        raise MsaError(f"{Path(corpus).name} has no {language_name(lang)} posts. Check the language.")
+    return list(texts)
+
+
+def embed_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
+    """The job. Takes ``corpus`` (a file in ``folder``, a data set or a path), ``lang`` and ``name``,
+    and perhaps ``preset`` and ``settings`` (fields of ``VectorSettings``)."""
+    lang, upload = checked_language(arguments["lang"]), folder / arguments["corpus"]
+    path = Workspace().path_for("vectors", arguments["name"])
+    texts = corpus_texts(str(upload) if upload.is_file() else arguments["corpus"], lang)
+    settings = VectorSettings(**arguments.get("settings", {}))
+    vectors = train_vectors(texts, lang, settings, Tokenizer(arguments.get("preset", "default")), report)
+    save_vectors(vectors, path)
+    return {"name": path.stem, "words": len(vectors.words)}

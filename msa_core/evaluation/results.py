@@ -1,0 +1,57 @@
+"""The figures that the Compare page shows at once: those that MSA ships, and the user's own rerun."""
+
+import base64
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from msa_core.errors import MsaError
+from msa_core.paths import ASSETS
+from msa_core.storage import Array, atomic_path
+
+RESULTS_FORMAT = 1
+
+
+def shipped_path(name: str, assets: Path = ASSETS) -> Path:
+    """The shipped results of a paper, or under ``shipped`` the scores of the shipped models."""
+    return assets / "results" / f"{name}.json"
+
+
+def write_results(path: Path, results: Mapping[str, Any]) -> None:
+    """Write strict JSON, whole or not at all, with figures cut to five significant digits."""
+    text = json.dumps({"format": RESULTS_FORMAT, **_rounded(results)}, ensure_ascii=False, indent=1)
+    with atomic_path(path) as temporary:
+        temporary.write_text(f"{text}\n", "utf-8")
+
+
+def read_results(path: Path) -> dict[str, Any] | None:
+    """What :func:`write_results` was given, or None if there is no such file."""
+    if not path.is_file():
+        return None
+    try:
+        results = dict(json.loads(path.read_bytes()))
+        newer = results.pop("format", RESULTS_FORMAT) > RESULTS_FORMAT
+    except (OSError, TypeError, ValueError) as error:
+        raise MsaError(f"{path.name} is damaged. Run the command that made it again.") from error
+    if newer:
+        raise MsaError(f"{path.name} was made by a newer release. Upgrade MSA to open it.")
+    return results
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _rounded(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_rounded(each) for each in value]
+    if isinstance(value, float):
+        return float(f"{value:.5g}") if math.isfinite(value) else None
+    return value
+
+
+def right_answers(figures: dict[str, Any]) -> Array:
+    """Whether a model was right on each post of one language of a test, for a paired test."""
+    return np.unpackbits(np.frombuffer(base64.b64decode(figures["right"]), np.uint8), count=figures["rows"])

@@ -1,0 +1,1 @@
+"""The words and posts of a space as points on a map."""

@@ -1,0 +1,99 @@
+"""Where points are drawn: PCA at once, and UMAP from the pack, the workspace or a job."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from msa_core.embeddings.projection import LayoutSettings, pca_layout, placed_among, umap_layout
+from msa_core.errors import MsaError
+from msa_core.exploration.points import Points
+from msa_core.paths import ASSETS
+from msa_core.progress import Reporter, silent
+from msa_core.storage import SUFFIX, Array, content_digest, read_bundle, read_header, write_bundle
+from msa_core.workspace import Workspace
+
+Layout = dict[str, Array]
+
+LAYOUT_TASK = "umap"
+KEPT_LAYOUTS = 100
+
+_INPUT = f"points{SUFFIX}"
+
+
+def layout_key(space_digest: str, points: Points, settings: LayoutSettings) -> str:
+    """A name for one UMAP picture. It is the same on every machine, which rounded vectors are not."""
+    given = {"space": space_digest, "texts": points.texts, "langs": points.langs, **asdict(settings)}
+    return content_digest(given, {})[:24]
+
+
+def stored_layout(key: str) -> Layout | None:
+    """The UMAP layout of each side, if it is shipped or has been fitted."""
+    shipped = [
+        path for path in (ASSETS / "layouts").glob(f"*{SUFFIX}") if read_header(path).meta["key"] == key
+    ]
+    with suppress(MsaError):
+        arrays = read_bundle(shipped[0] if shipped else _folder() / f"{key}{SUFFIX}", "layout").arrays
+        return {side: places.astype(np.float32) for side, places in arrays.items()}
+    return None
+
+
+def save_layout(path: Path, key: str, settings: LayoutSettings, layout: Layout) -> None:
+    """Store a layout under its key."""
+    write_bundle(path, "layout", {"key": key, "settings": asdict(settings)}, layout)
+
+
+def hand_over(points: Points, folder: Path) -> None:
+    """Put the vectors where :func:`layout_task` finds them."""
+    write_bundle(folder / _INPUT, "points", {}, points.sides)
+
+
+def layout_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
+    """The job that fits UMAP. Takes ``key`` and ``settings``."""
+    settings, sides = LayoutSettings(**arguments["settings"]), read_bundle(folder / _INPUT, "points").arrays
+    layout = {}
+    for done, (side, matrix) in enumerate(sides.items()):
+        report(
+            done / len(sides),
+            "Fitting the other side" if done else "Starting UMAP, which takes a minute or two",
+        )
+        layout[side] = umap_layout(matrix, settings)
+    save_layout(_folder() / f"{arguments['key']}{SUFFIX}", arguments["key"], settings, layout)
+    with suppress(OSError):
+        (folder / _INPUT).unlink()
+        for old in sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)[
+            KEPT_LAYOUTS:
+        ]:
+            old.unlink()
+    return {"key": arguments["key"]}
+
+
+def _folder() -> Path:
+    return Workspace().root / "cache" / "layouts"
+
+
+def drawn(points: Points, fitted: Layout | None, dimensions: int) -> Layout:
+    """A place for every point: by PCA, or in ``fitted``, which may lack the last points."""
+    layout = {}
+    for side, matrix in points.sides.items():
+        if fitted is None:
+            layout[side] = pca_layout(matrix, dimensions)
+        else:
+            known = len(fitted[side])
+            later = placed_among(matrix[known:], matrix[:known], fitted[side])
+            layout[side] = np.concatenate([fitted[side], later])
+    return layout
+
+
+def points_table(points: Points, layout: Layout, sentiment: Array | None = None) -> pd.DataFrame:
+    """A row for each point, with its place on each side."""
+    columns: dict[str, Any] = {"text": points.texts, "lang": points.langs}
+    if sentiment is not None:
+        columns["sentiment"] = sentiment
+    for side, places in layout.items():
+        columns |= {f"{side}_{axis}": values for axis, values in zip("xyz", places.T, strict=False)}
+    return pd.DataFrame(columns)

@@ -1,0 +1,116 @@
+"""A folder of files as input, and a folder of Parquet parts as output."""
+
+import json
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from msa_core.data.formats import SUFFIXES
+from msa_core.data.options import ReadOptions, listed
+from msa_core.data.table import Table, open_table
+from msa_core.data.writing import get_writer
+from msa_core.errors import Message, MsaError
+from msa_core.inference.scoring import Run
+
+MANIFEST = "_msa.json"
+PART_ROWS = 100_000
+_PART = re.compile(r"part-\d+\.parquet")
+
+
+@dataclass
+class Inputs:
+    """Files in the order of their paths. ``rows`` and ``notes`` fill as :meth:`tables` is read."""
+
+    root: Path
+    files: list[Path]
+    options: ReadOptions
+    skipped: list[str] = field(default_factory=list)
+    rows: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def tables(self) -> Iterator[Table]:
+        """Each file, open until the next is asked for."""
+        self.notes = [f"Skipped {listed(self.skipped)}: not a kind of file that holds posts."] * bool(
+            self.skipped
+        )
+        for path in self.files:
+            with open_table(path, self.options, keep_blank_lines=True) as table:
+                yield table
+            name = path.relative_to(self.root).as_posix()
+            self.rows[name] = table.rows_read
+            self.notes += [Message.of(note).prefixed(f"{name}: ") for note in table.notes]
+
+
+def find_inputs(source: Path, output: Path | None, options: ReadOptions) -> Inputs:
+    """The files of posts in a folder and below it, less hidden files and earlier results."""
+    if not source.is_dir():
+        return Inputs(source.parent, [source], options)
+    found = sorted(path for path in source.rglob("*") if path.is_file())
+    results = {path.parent for path in found if path.name == MANIFEST} - {source}
+    inputs = Inputs(source, [], options)
+    for path in found:
+        hidden = any(part.startswith((".", "_", "~$")) for part in path.relative_to(source).parts)
+        if hidden or path.parent in results or (output and path.resolve() == output.resolve()):
+            continue
+        if path.name.lower().removesuffix(".gz").endswith(SUFFIXES):
+            inputs.files.append(path)
+        else:
+            inputs.skipped.append(path.name)
+    if not inputs.files:
+        raise MsaError(
+            f"{source} holds no files of posts. They end in {', '.join(SUFFIXES)}, maybe with .gz."
+        )
+    return inputs
+
+
+def check_replaceable(folder: Path) -> None:
+    """Only an empty folder or an earlier result may be written over."""
+    if not folder.exists():
+        return
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
+    if names and not (MANIFEST in names and all(map(_PART.fullmatch, names - {MANIFEST}))):
+        raise MsaError(f"{folder} exists and is not an earlier result. Name a new or empty folder with -o.")
+
+
+def write_parts(run: Run, inputs: Inputs, folder: Path) -> None:
+    """Parquet files, in a hidden folder that takes its name only when all are written."""
+    folder = folder.resolve()
+    hidden = folder.with_name(f".{uuid.uuid4().hex}.part")
+    new, writer = hidden / "new", get_writer("parquet")
+    try:
+        new.mkdir(parents=True)
+        pieces = run.pieces(inputs.tables(), len(inputs.files))
+        for number, part in enumerate(_parts(pieces)):
+            with (new / f"part-{number:06}.parquet").open("wb") as stream:
+                writer.write(stream, run.schema, part)
+        manifest = {"format": 1, "rows": inputs.rows, "models": run.tally.models}
+        (new / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+        check_replaceable(folder)
+        if folder.exists():
+            folder.rename(hidden / "old")
+        new.rename(folder)
+    except OSError as error:
+        raise MsaError(
+            f"Could not write {folder}: {error.strerror or error}. "
+            "Check that its parent can be written to and that the disk has room."
+        ) from error
+    finally:
+        shutil.rmtree(hidden, ignore_errors=True)
+
+
+def _parts(pieces: Iterator[Any]) -> Iterator[Iterator[Any]]:
+    """Runs of pieces with about ``PART_ROWS`` rows. With no pieces, one empty part keeps the columns."""
+
+    def part(first: Any) -> Iterator[Any]:
+        rows, piece = 0, first
+        while piece is not None:
+            yield piece
+            rows += len(piece)
+            piece = next(pieces, None) if rows < PART_ROWS else None
+
+    yield part(next(pieces, None))
+    yield from map(part, pieces)

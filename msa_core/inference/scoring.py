@@ -1,0 +1,127 @@
+"""Scoring files a chunk at a time, here or in other processes, in memory that does not grow."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
+from typing import IO, Any
+
+from msa_core.data.fields import languages, stated_language
+from msa_core.data.options import ReadOptions
+from msa_core.data.sheet import Columns, ColumnType, cell_texts
+from msa_core.data.table import Table
+from msa_core.data.writing import PREFIX, get_writer
+from msa_core.data.writing.base import Schema
+from msa_core.inference.model_reference import RESULT_TYPES, Scorer
+from msa_core.progress import Reporter, silent
+
+# Rows and tokens are millions of short-lived lists with no cycles; at Python's usual threshold,
+# looking for garbage among them takes a twentieth of a run.
+GC_THRESHOLD = 200_000
+
+OrderedMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+
+
+@dataclass(frozen=True)
+class _Chunk:
+    """``places`` has each output column's position in ``columns``, or None if this file lacks it."""
+
+    columns: Columns
+    places: list[int | None]
+    text: int
+    lang: int | str | None
+
+
+@dataclass
+class Tally:
+    """How many rows got each status, were answered by each model, and were in each unsupported language."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    models: Counter[str] = field(default_factory=Counter)
+    unsupported: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        """Count these rows too."""
+        self.statuses += other.statuses
+        self.models += other.models
+        self.unsupported += other.unsupported
+
+
+@dataclass
+class Run:
+    """One pass of a model over some tables, which gives pieces of a file of format ``kind``."""
+
+    scorer: Scorer
+    schema: Schema
+    kind: str
+    options: ReadOptions
+    run_chunks: OrderedMap = map
+    report: Reporter = silent
+    tally: Tally = field(default_factory=Tally)
+
+    def pieces(self, tables: Iterable[Table], count: int = 1) -> Iterator[Any]:
+        """The scored chunks of ``count`` tables, in order. The first is scored before this returns,
+        so that a model that does not load fails before anything is written."""
+        scored = self._pieces(tables, count)
+        return chain(list(islice(scored, 1)), scored)
+
+    def write(self, stream: IO[bytes], tables: Iterable[Table], count: int = 1) -> None:
+        """Score the tables into one file."""
+        get_writer(self.kind).write(stream, self.schema, self.pieces(tables, count))
+
+    def _pieces(self, tables: Iterable[Table], count: int) -> Iterator[Any]:
+        lang = stated_language(self.options)
+        kept = self.schema.names[: -len(RESULT_TYPES)]
+        shares: deque[float] = deque()
+
+        def chunks() -> Iterator[_Chunk]:
+            for number, table in enumerate(tables):
+                places = [table.names.index(name) if name in table.names else None for name in kept]
+                text = table.names.index(table.roles["text"])
+                for columns in table.chunks(self.scorer.chunk_rows):
+                    shares.append((number + table.share_read()) / count)
+                    yield _Chunk(columns, places, text, lang or table.place("lang"))
+
+        for piece, tally in self.run_chunks(partial(_score, self.scorer, self.schema, self.kind), chunks()):
+            self.tally.add(tally)
+            self.report(shares.popleft(), f"{self.tally.statuses.total():,} rows")
+            yield piece
+
+
+def result_schema(inputs: Iterable[Table], for_excel: bool = True) -> Schema:
+    """Every input column in order, then the results. A column whose type varies between files is text."""
+    results = {PREFIX + name: kind for name, kind in RESULT_TYPES.items()}
+    types: dict[str, ColumnType] = {}
+    for table in inputs:
+        for name, kind in zip(table.names, table.types, strict=True):
+            if name not in results:
+                types[name] = kind if str(types.get(name, kind)) == str(kind) else "text"
+    return Schema([*types, *results], [*types.values(), *results.values()], for_excel)
+
+
+def ordered_results(
+    submit: Callable[[Any], Callable[[], Any]], items: Iterable[Any], ahead: Callable[[], int]
+) -> Iterator[Any]:
+    """Results in order, with at most ``ahead()`` pending. ``submit`` gives a call that waits for one."""
+    waiting: deque[Callable[[], Any]] = deque()
+    for item in items:
+        waiting.append(submit(item))
+        while len(waiting) > ahead():
+            yield waiting.popleft()()
+    while waiting:
+        yield waiting.popleft()()
+
+
+def _score(scorer: Scorer, schema: Schema, kind: str, chunk: _Chunk) -> tuple[Any, Tally]:
+    texts = cell_texts(chunk.columns[chunk.text])
+    langs = languages(cell_texts(chunk.columns[chunk.lang])) if isinstance(chunk.lang, int) else chunk.lang
+    results = scorer.score(texts, langs)
+    kept: list[Sequence[Any]] = [
+        [None] * len(texts) if place is None else chunk.columns[place] for place in chunk.places
+    ]
+    tally = Tally(Counter(results["status"]), Counter(results["model"]))
+    if tally.statuses["unsupported"]:
+        pairs = zip(results["lang"], results["status"], strict=True)
+        tally.unsupported.update(lang for lang, status in pairs if status == "unsupported")
+    return get_writer(kind).encode(schema, [*kept, *results.values()]), tally

@@ -1,0 +1,215 @@
+"""Describing, exporting and importing what the workspace holds."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msa_core.alignment.store import load_space
+from msa_core.embeddings.store import load_vectors
+from msa_core.errors import MsaError
+from msa_core.models import loading
+from msa_core.storage import SUFFIX, atomic_path, read_bundle, read_header
+from msa_core.workspace import SHELVES, Entry, Workspace, suggested_name
+from msa_core.workspace.server_paths import refuse_model_folders
+from msa_core.workspace.tables import read_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from msa_core.data import PostTable
+    from msa_core.embeddings.vectors import Vectors
+
+TABLE_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
+
+
+def shelf_named(word: str) -> str:
+    """The shelf that ``model``, ``Models``, ``data-set``… means."""
+    plain = word.lower().replace("-", "").replace(" ", "")
+    for name, shelf in SHELVES.items():
+        if plain in (name, shelf.holds):
+            return name
+    raise MsaError(f"The workspace holds no '{word}'. Choose among {', '.join(SHELVES)}.")
+
+
+def describe(entry: Entry) -> dict[str, Any]:
+    """An entry as ``msa list --json`` prints it."""
+    meta = entry.meta
+    languages = meta.get("languages") or meta.get("langs") or ([meta["lang"]] if "lang" in meta else [])
+    return {
+        "name": entry.name,
+        "shipped": entry.shipped,
+        "summary": _summary(entry),
+        "languages": [str(lang) for lang in languages] if isinstance(languages, list | dict) else [],
+        "bytes": entry.size,
+        "modified": datetime.fromtimestamp(entry.modified).astimezone().isoformat(timespec="seconds"),
+        "hash": entry.digest,
+        "path": str(entry.path),
+        "problem": entry.problem,
+    }
+
+
+def card_of(entry: Entry) -> dict[str, Any]:
+    """A model's card, or what another thing says of itself."""
+    card = entry.meta.get("card")
+    return card if isinstance(card, dict) else entry.meta
+
+
+def _summary(entry: Entry) -> str:
+    meta = entry.meta
+    if entry.problem:
+        return "cannot be opened"
+    if entry.rows is not None:
+        return f"{entry.rows:,} {'posts' if entry.shelf == 'datasets' else 'rows'}"
+    card = card_of(entry)
+    parts = {
+        "{}": meta.get("kind") or meta.get("method"),
+        "{:,} words": meta.get("words") if isinstance(meta.get("words"), int) else None,
+        "{} dimensions": meta.get("dimensions"),
+        "from {}": str(card.get("from") or "").rpartition("@")[0],
+        "taught by {}": str(card.get("teacher") or "").rpartition("@")[0],
+        "{:,} posts": card.get("rows") if isinstance(card.get("rows"), int) else None,
+    }
+    return ", ".join(form.format(value) for form, value in parts.items() if value)
+
+
+def export_formats(shelf: str) -> tuple[str, ...]:
+    """The extensions that a shelf's things export as. The first opens in MSA on any machine."""
+    own = SUFFIX.lstrip(".")
+    return (
+        (own, *TABLE_FORMATS) if SHELVES[shelf].is_table else (own, "vec") if shelf == "vectors" else (own,)
+    )
+
+
+def export_bytes(shelf: str, name: str, extension: str) -> bytes:
+    """A stored thing, checked for damage, as the content of one file."""
+    path = Workspace().find(shelf, name)
+    if extension not in export_formats(shelf):
+        choices = ", ".join(f".{each}" for each in export_formats(shelf))
+        raise MsaError(
+            f"A {SHELVES[shelf].noun} cannot be written as '.{extension}'. End the name in {choices}."
+        )
+    if extension in TABLE_FORMATS:
+        from msa_core.data.writing import table_bytes
+
+        return table_bytes(_plain_table(shelf, path), extension)
+    if extension == "vec":
+        from msa_core.embeddings.writing import vec_bytes
+
+        return vec_bytes(load_vectors(name))
+    meta = read_bundle(path, SHELVES[shelf].holds).meta
+    if shelf == "spaces" and any("shipped" in part for part in meta.get("parts", ())):
+        return _whole_space(path)
+    return path.read_bytes()
+
+
+def _plain_table(shelf: str, path: Path) -> pd.DataFrame:
+    if shelf != "analyses":
+        return read_frame(path, SHELVES[shelf].holds)[0]
+    from msa_core.data.writing import with_results
+    from msa_core.projects.saving import open_analysis
+
+    analysis, _ = open_analysis(str(path))
+    return with_results(analysis.original, analysis.results)
+
+
+def _whole_space(path: Path) -> bytes:
+    """A space that refers to shipped vectors goes with a copy of them: another release has others."""
+    from msa_core.alignment.store import open_space, save_space
+
+    with tempfile.TemporaryDirectory() as folder:
+        save_space(open_space(path), Path(folder, path.name))
+        return Path(folder, path.name).read_bytes()
+
+
+def export_file(shelf: str, name: str, target: Path) -> Path:
+    """Write a stored thing to ``target``, or into it if it is a folder. Its extension sets the format."""
+    if target.is_dir():
+        target = target / Workspace().find(shelf, name).name
+    # Any name will do for MSA's own format, which is known by its content.
+    extension = target.suffix.lower().lstrip(".")
+    content = export_bytes(
+        shelf, name, extension if extension in (*TABLE_FORMATS, "vec") else SUFFIX.lstrip(".")
+    )
+    with atomic_path(target) as temporary:
+        temporary.write_bytes(content)
+    return target
+
+
+def is_export(path: Path) -> bool:
+    """Whether a file is, or is named like, one that MSA stored."""
+    if not path.is_file():
+        raise MsaError(f"There is no file at {path}. Check the path.")
+    with path.open("rb") as file:
+        return path.suffix.lower() == SUFFIX or file.read(32)[8:].startswith(b'{"__metadata__"')
+
+
+def import_export(path: Path, name: str | None = None, replace: bool = False) -> tuple[str, str]:
+    """Take in a file that MSA exported, once it has been opened whole. Returns its shelf and name."""
+    holds = read_header(path).holds
+    shelf = next((key for key, each in SHELVES.items() if each.holds == holds), None)
+    if shelf is None:
+        raise MsaError(f"{path.name} holds {holds}, which the library does not keep. Choose another file.")
+    openers = {"models": loading.load_model, "spaces": load_space, "vectors": load_vectors}
+    if shelf in openers:
+        openers[shelf](str(path.absolute()))
+    else:
+        read_frame(path, holds)
+    with Workspace().lock(shelf):
+        target = _target(shelf, name, path.stem, replace)
+        with atomic_path(target) as temporary:
+            shutil.copyfile(path, temporary)
+    return shelf, target.stem
+
+
+def import_upload(
+    file_name: str, content: bytes, name: str | None = None, remote: bool = False
+) -> tuple[str, str]:
+    """As :func:`import_export`, for a file's content. A ``remote`` visitor's model may name no folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, suggested_name(Path(file_name).stem) + SUFFIX)
+        with atomic_path(path) as temporary:
+            temporary.write_bytes(content)
+        header = read_header(path)
+        if remote and header.holds == "model":
+            refuse_model_folders(header.meta.get("config"))
+        return import_export(path, name)
+
+
+def store_posts(table: PostTable, name: str | None = None, replace: bool = False) -> str:
+    """Keep a file's posts as a data set, by default under the file's name. Returns the name."""
+    from msa_core.training.rows import training_posts
+
+    posts = training_posts(table)
+    languages = posts["lang"].value_counts().index[:12].tolist() if "lang" in posts else []
+    with Workspace().lock("datasets"):
+        name = _target("datasets", name, Path(table.name).stem, replace).stem
+        Workspace().save_table("datasets", name, posts, {"languages": languages})
+    return name
+
+
+def store_vectors(vectors: Vectors, file_name: str, name: str | None = None, replace: bool = False) -> str:
+    """Keep word vectors, by default under their file's name. Returns the name."""
+    from msa_core.embeddings.store import save_vectors
+
+    with Workspace().lock("vectors"):
+        target = _target("vectors", name, Path(file_name).stem, replace)
+        save_vectors(vectors, target)
+    return target.stem
+
+
+def _target(shelf: str, name: str | None, stem: str, replace: bool) -> Path:
+    """Without a name, a free one like ``stem``; with one, never over another thing by accident."""
+    workspace = Workspace()
+    if name is None:
+        name = suggested_name(stem) if replace else workspace.free_name(shelf, stem)
+    path = workspace.path_for(shelf, name)
+    if path.exists() and not replace:
+        raise MsaError(
+            f"There is already a {SHELVES[shelf].noun} named '{path.stem}'. "
+            "Choose another name, or delete it first."
+        )
+    return path

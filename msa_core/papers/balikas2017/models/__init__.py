@@ -1,0 +1,1 @@
+"""The five-point systems of Balikas, Moura and Amini (SIGIR 2017)."""

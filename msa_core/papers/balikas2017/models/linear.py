@@ -1,0 +1,73 @@
+"""What the linear model kinds share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from msa_core.models import ratings
+from msa_core.models.base import Model, Scores
+from msa_core.papers.balikas2017.models import heads
+from msa_core.papers.balikas2017.models.inputs import Reader
+from msa_core.storage import Array
+
+
+@dataclass(frozen=True, eq=False)
+class LinearWeights:
+    """A column of ``slopes`` and a ``bias`` for each class."""
+
+    slopes: Array
+    bias: Array
+
+    def logits(self, matrix: Any) -> Array:
+        """The decision values of dense or sparse rows."""
+        return np.asarray(matrix @ self.slopes + self.bias)
+
+
+class LinearModel(Model):
+    """A kind implements :meth:`fit` and :meth:`matrix`, and keeps what that needs in ``kept``."""
+
+    def __init__(
+        self,
+        languages: Iterable[str],
+        reader: Reader,
+        kept: dict[str, Array],
+        weights: LinearWeights,
+        tasks: tuple[str, ...],
+    ) -> None:
+        super().__init__(languages)
+        self.reader = reader
+        self.kept = kept
+        self.weights = weights
+        self.tasks = tasks
+
+    def matrix(self, texts: Sequence[str], langs: Sequence[str]) -> Any:
+        """What the classifier sees: a row a post."""
+        raise NotImplementedError
+
+    def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
+        return heads.as_scores(self.weights.logits(self.matrix(texts, langs)), self.tasks)
+
+    def choose_ratings(self, chances: Array) -> Array:
+        return ratings.likeliest_rating(chances)
+
+    def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        config, arrays = self.reader.state()
+        kept = {f"kept/{name}": value for name, value in self.kept.items()}
+        return config | {"languages": self.languages, "tasks": self.tasks}, arrays | kept | vars(self.weights)
+
+    @classmethod
+    def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        kept = {name.removeprefix("kept/"): a for name, a in arrays.items() if name.startswith("kept/")}
+        weights = LinearWeights(arrays["slopes"], arrays["bias"])
+        return cls(
+            config["languages"], Reader.from_state(config, arrays), kept, weights, tuple(config["tasks"])
+        )
+
+
+def unit_rows(features: Array) -> Array:
+    """Standardised columns scaled so that a row is about one long, which one grid of C then suits."""
+    return np.asarray(features / np.float32(max(features.shape[1], 1) ** 0.5))

@@ -1,0 +1,1 @@
+"""The systems that Lu et al. set against their shared CNN."""

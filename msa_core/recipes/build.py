@@ -1,0 +1,39 @@
+"""Every step that makes ``assets/``, in order."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msa_core.progress import Reporter, part, silent
+
+STEPS = ("han", "words", "vectors", "spaces", "starter", "accurate", "layout", "scores")
+
+
+def build_pack(
+    data: Path,
+    work: Path,
+    steps: Sequence[str] = STEPS,
+    distilled: bool = True,
+    device: str = "auto",
+    report: Reporter = silent,
+) -> None:
+    """Rebuild the pack in place. ``work`` keeps what is slow to make, so a second run resumes."""
+    from msa_core.paths import ASSETS
+    from msa_core.recipes import accurate, detection_tables, layout, scores, spaces, starter, vectors
+
+    def build_starter(step: Reporter) -> None:
+        teacher = accurate.tuned_encoder(data, work, part(step, 0, 0.7), device) if distilled else None
+        starter.build_starter(data, ASSETS, work, teacher, part(step, 0.7, 1), device)
+
+    actions: dict[str, Callable[[Reporter], object]] = {
+        "han": lambda step: detection_tables.build_han_table(data, ASSETS),
+        "words": lambda step: detection_tables.build_telling_words(data, ASSETS),
+        "vectors": lambda step: vectors.build_vectors(data, ASSETS, step, work),
+        "spaces": lambda step: spaces.build_spaces(data, ASSETS, step, work),
+        "starter": build_starter,
+        "accurate": lambda step: accurate.build_accurate(data, ASSETS, work, step, device),
+        "layout": lambda step: layout.build_layout(data, ASSETS, step),
+        "scores": lambda step: scores.build_scores(data, ASSETS, step),
+    }
+    chosen = [name for name in STEPS if name in steps]
+    for number, name in enumerate(chosen):
+        actions[name](part(report, number / len(chosen), (number + 1) / len(chosen)))

@@ -1,0 +1,73 @@
+"""The shipped spaces: ``starter`` and ``parallel`` from the fastText vectors, and ``encoder``."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from msa_core.alignment.measures import CANDIDATES
+from msa_core.alignment.packaged import PACKAGED, Pair
+from msa_core.alignment.recipes import Recipe
+from msa_core.alignment.space import Space
+from msa_core.alignment.store import save_space
+from msa_core.embeddings.encoded import ENCODER, encode_words
+from msa_core.embeddings.store import open_vectors
+from msa_core.embeddings.vectors import Vectors
+from msa_core.progress import Reporter, part, silent
+from msa_core.recipes.space_fitting import pulled, refined_encodings, rotations
+from msa_core.recipes.vectors import SHIPPED_WORDS
+from msa_core.recipes.word_pairs import Evidence, gather_evidence, without
+from msa_core.storage import SUFFIX
+
+CREDIT = (
+    "Fitted on word pairs from Wiktionary (CC BY-SA 3.0), MUSE (CC BY-NC 4.0), and Tatoeba and Tanaka "
+    "sentences (CC BY 2.0 FR)."
+)
+
+_SHOWN_WORDS = 100
+_SHOWN_RANKS = slice(200, 3000)
+
+
+def build_spaces(data: Path, out: Path, report: Reporter = silent, work: Path | None = None) -> None:
+    """Write ``out/spaces`` from ``out/vectors``. The encoder's word vectors are kept in ``work``."""
+    files = {lang: out / "vectors" / f"starter-{lang}{SUFFIX}" for lang in SHIPPED_WORDS}
+    vectors = {lang: open_vectors(file) for lang, file in files.items()}
+    report(0.0, "Gathering word pairs")
+    evidence = {lang: gather_evidence(data, vectors["en"], vectors[lang]) for lang in list(vectors)[1:]}
+    shown = _shown_pairs(vectors["en"], evidence)
+    spared = {lang: {word for _, word in own} for lang, own in shown.items()}
+    pairs = {lang: without(own.listed + own.found, spared[lang]) for lang, own in evidence.items()}
+
+    def save(name: str, space: Space, recipes: Mapping[str, Recipe] | None = None) -> None:
+        space = replace(space, held_out=shown)
+        save_space(space, out / "spaces" / f"{name}{SUFFIX}", compact=True, shipped=files, recipes=recipes)
+
+    rotated = rotations(vectors, pairs)
+    save("starter", Space(vectors, {"method": "centred ot", "credit": CREDIT}), rotated)
+
+    english, drawn = rotated["en"].apply(vectors["en"]), dict(rotated)
+    for lang, own in evidence.items():
+        rows = [vectors[lang].index[word] for word in spared[lang]]
+        drawn[lang] = pulled(rotated[lang], vectors[lang], english, own.dice, rows)
+    save("parallel", Space(vectors, {"method": "centred ot, pulled", "credit": CREDIT}), drawn)
+
+    kept = {**vectors, "en": vectors["en"].top(CANDIDATES)}
+    kept = {lang: replace(each, meta={"tokenizer": each.meta["tokenizer"]}) for lang, each in kept.items()}
+    cache = work / f"encoded-words{SUFFIX}" if work else None
+    encodings = {
+        lang: encode_words(each.words, cache, part(report, step / len(kept), (step + 1) / len(kept)))
+        for step, (lang, each) in enumerate(kept.items())
+    }
+    more = {lang: without(pairs[lang] + own.packaged, spared[lang]) for lang, own in evidence.items()}
+    credit = " ".join([f"{ENCODER} (Apache-2.0).", CREDIT, *(f"{PACKAGED[lang].credit}." for lang in more)])
+    save("encoder", Space(refined_encodings(kept, encodings, more), {"method": "encoder", "credit": credit}))
+
+
+def _shown_pairs(english: Vectors, evidence: Mapping[str, Evidence]) -> dict[str, list[Pair]]:
+    """Common words for Explore to draw lines between, which are kept out of every fit.
+
+    They are pairs found in the sentences and confirmed by a dictionary, in every language.
+    """
+    sure = {lang: dict(sorted(set(own.found) & set(own.packaged))) for lang, own in evidence.items()}
+    words = [word for word in english.words[_SHOWN_RANKS] if all(word in own for own in sure.values())]
+    words = words[:: max(len(words) // _SHOWN_WORDS, 1)][:_SHOWN_WORDS]
+    return {lang: [(word, own[word]) for word in words] for lang, own in sure.items()}

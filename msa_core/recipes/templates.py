@@ -1,0 +1,61 @@
+"""Training rows made from ``drills.toml``: negation, contrast, emoji, faces, hashtags and facts."""
+
+import random
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from msa_core.evaluation.behaviour import SLOT, suite
+from msa_core.labels import RATINGS, SENTIMENTS
+from msa_core.models.targets import SOFT_COLUMNS, SOFT_RATING_COLUMNS
+from msa_core.recipes.corpus import data_file
+from msa_core.recipes.lexicons import LEXICONS, lexicon_scores
+
+LONGEST_CARRIER = {"ja": 35, "zh": 35}
+_LONGEST_SPACED_CARRIER = 90
+_SMOOTHING = 0.06
+_STRONG = 0.55
+
+
+def drill_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """Soft-labelled rows for each language of ``train``, whose short neutral posts are the carriers."""
+    book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    rng = random.Random(seed)
+    kaomoji = pd.read_csv(
+        data_file(data, "lexicons/ja_kaomoji.tsv"), sep="\t", names=["face", "score"], quoting=3
+    )
+    rows = []
+    for lang, posts in train[train["label"] == "neutral"].groupby("lang"):
+        page = book["other"] | book[lang]
+        slots = {name: values.split("|") for name, values in (book["slots"] | page["slots"]).items()}
+        short = posts["text"].str.len() <= LONGEST_CARRIER.get(lang, _LONGEST_SPACED_CARRIER)
+        slots["carrier"] = [text for text in posts["text"][short] if "{" not in text]
+        for name, faces in (("glad_face", kaomoji["score"] > 0), ("upset_face", kaomoji["score"] < 0)):
+            slots[name] = slots[name] * (20 if lang == "en" else 4) + list(kaomoji["face"][faces])
+        if lang in LEXICONS:
+            slots |= _lexicon_slots(lexicon_scores(data, lang))
+        for template, rating, count in page["drills"]:
+            rows += [(_fill(template, slots, rng), lang, *_answer(rating)) for _ in range(count)]
+    drills = pd.DataFrame(rows, columns=["text", "lang", "label", *SOFT_COLUMNS, *SOFT_RATING_COLUMNS])
+    held_out = {text.lower() for case in suite() for text in case.texts}
+    return drills[~drills["text"].str.lower().isin(held_out)].drop_duplicates("text").assign(source="drills")
+
+
+def _lexicon_slots(scores: dict[str, float]) -> dict[str, list[str]]:
+    words = {word: score for word, score in scores.items() if word.isalpha() and len(word) > 1}
+    return {
+        "any_good": [word for word, score in words.items() if score > _STRONG],
+        "any_bad": [word for word, score in words.items() if score < -_STRONG],
+    }
+
+
+def _fill(template: str, slots: dict[str, list[str]], rng: random.Random) -> str:
+    return SLOT.sub(lambda slot: _fill(rng.choice(slots[slot[1]]), slots, rng), template)
+
+
+def _answer(rating: float) -> tuple[str | float, ...]:
+    steps = np.exp(-2 * (np.array(RATINGS) - rating) ** 2)
+    tone = np.maximum(1 - np.abs(np.arange(-1, 2) - np.clip(rating, -1, 1)), 0)
+    return SENTIMENTS[tone.argmax()], *(tone * (1 - _SMOOTHING) + _SMOOTHING / 3), *(steps / steps.sum())

@@ -1,0 +1,1 @@
+"""An analysis as a file to hand on."""

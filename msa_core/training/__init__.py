@@ -1,0 +1,1 @@
+"""From labelled posts and a plan to a stored, calibrated model."""

@@ -1,0 +1,187 @@
+"""One training from names to a stored model: what ``msa train`` and the Train page's job both run."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from msa_core import __version__
+from msa_core.alignment.store import load_space
+from msa_core.errors import MsaError
+from msa_core.evaluation.splits import split_name
+from msa_core.models.base import Model
+from msa_core.models.encoder.download import fetch
+from msa_core.models.encoder.settings import EncoderSettings
+from msa_core.models.loading import HUB_PREFIX, load_model
+from msa_core.models.options import FitOptions
+from msa_core.models.registry import get_kind
+from msa_core.preprocessing.triage import as_texts
+from msa_core.progress import Reporter
+from msa_core.storage import SUFFIX, read_header
+from msa_core.training.rows import TRANSLATION, data_hash, training_mask
+from msa_core.training.trainer import check_kind, train_model
+from msa_core.workspace import Workspace
+from msa_core.workspace.tables import read_frame, write_frame
+
+TRAIN_TASK = "train"
+DEFAULT_KIND, DEFAULT_SPACE, DEFAULT_STUDENT = "cnn", "starter", "starter"
+
+POSTS_FILE = f"posts{SUFFIX}"
+_TRAINING_COLUMNS = ("text", "lang", "label", "rating", "split", "source", "weight", TRANSLATION)
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    """Everything about a training but its posts, as JSON. With a ``teacher`` it is a distillation.
+
+    With ``path`` the model is written there instead of to the workspace.
+    """
+
+    name: str
+    kind: str | None = None
+    space: str | None = None
+    start_from: str | None = None
+    teacher: str | None = None
+    preset: str = "default"
+    chinese_segmenter: str = "rjieba"
+    settings: dict[str, Any] = field(default_factory=dict)
+    splits: list[str] | None = None
+    seed: int = 0
+    device: str = "auto"
+    path: str | None = None
+
+    @property
+    def target(self) -> Path:
+        """The file that the model will be written to."""
+        return Path(self.path) if self.path else Workspace().path_for("models", self.name)
+
+    @property
+    def translation_column(self) -> str:
+        """The column from which a kind that reads English versions would take the user's own."""
+        source, _, name = str(self.settings.get("translation", "")).partition(":")
+        return name.strip() if source.strip().lower() == "column" and name.strip() else TRANSLATION
+
+    def check(self) -> None:
+        """Refuse at once what would otherwise fail after the posts have been read."""
+        workspace = Workspace()
+        if self.target.is_dir():
+            raise MsaError(f"{self.target} is a folder. Give the model another name.")
+        for model in filter(None, (self.start_from, self.teacher)):
+            if not model.startswith(HUB_PREFIX):
+                workspace.find("models", model)
+        if self.kind:
+            check_kind(self.kind)
+        if self.space:
+            workspace.find("spaces", self.space)
+        if self.space and self.start_from:
+            raise MsaError(
+                "An adapted model keeps its own word vectors.",
+                "Give a model to adapt or a space, not both.",
+                flag="--from or --space",
+            )
+        if self.teacher and self.kind not in (None, DEFAULT_KIND):
+            raise MsaError(f"A teacher's student is a {DEFAULT_KIND} model. Leave the kind out.")
+
+
+def parse_settings(lines: list[str]) -> dict[str, str]:
+    """``NAME=VALUE`` lines as settings. Blank lines are skipped."""
+    settings = {}
+    for line in filter(str.strip, lines):
+        name, equals, value = (each.strip() for each in line.partition("="))
+        if not (name and equals):
+            raise MsaError(f"'{line.strip()}' is not a setting. Write NAME=VALUE, such as epochs=5.")
+        settings[name.lower().replace("-", "_")] = value
+    return settings
+
+
+def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report: Reporter) -> dict[str, Any]:
+    """Train, store the model and describe it. The same call after a crash goes on from its checkpoint."""
+    plan.check()
+    if plan.device not in ("auto", "cpu"):
+        from msa_core.models.devices import pick_device
+
+        pick_device(plan.device)
+    report(0.0, "Opening what the model starts from")
+    origin = plan.start_from or (DEFAULT_STUDENT if plan.teacher and not plan.space else None)
+    start = load_model(origin) if origin else None
+    kind = plan.kind or (start.kind if start and not plan.teacher else DEFAULT_KIND)
+    needs_space = check_kind(kind, start).needs_space and start is None
+    space = plan.space or (DEFAULT_SPACE if needs_space else None)
+    if origin and plan.teacher == origin:
+        raise MsaError(f"'{origin}' cannot teach itself anything. Choose a more accurate teacher.")
+    teacher = load_model(plan.teacher) if plan.teacher else None
+    for repo in filter(None, (pretrained_base(kind, plan.settings, start), getattr(teacher, "repo", ""))):
+        _download(repo, report)
+    # A checkpoint is only good for the very same work, so its folder is named after all of that.
+    space_version = read_header(Workspace().find("spaces", space)).digest if space else None
+    splits = data_hash(posts.reindex(columns=["split"]).rename(columns={"split": "text"}))
+    work = [__version__, asdict(plan), data_hash(posts), splits, start and start.digest, space_version]
+    folder = checkpoints / hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
+    options = FitOptions(
+        space=load_space(space) if space else None,
+        preset=plan.preset,
+        chinese_segmenter=plan.chinese_segmenter,
+        settings=plan.settings,
+        start_from=start,
+        seed=plan.seed,
+        device=plan.device,
+        checkpoints=folder,
+        report=report,
+    )
+    if teacher:
+        from msa_core.training.distillation import distil
+
+        if hasattr(teacher, "device"):
+            teacher.device = plan.device
+        model = distil(_teaching_posts(posts, plan.splits), teacher, options)
+    else:
+        model = train_model(posts, kind, options, plan.splits)
+    if space:
+        model.card["space"] = Path(space).name
+    path = plan.target
+    model.name = path.stem
+    model.save(path)
+    shutil.rmtree(folder, ignore_errors=True)
+    facts = {"name": model.name, "model": model.identity, "kind": model.kind, "path": str(path)}
+    return {**model.card, **facts, "languages": list(model.languages)}
+
+
+def pretrained_base(kind: str, settings: Mapping[str, Any], start: Model | None = None) -> str:
+    """The hub model or folder that this training builds on; empty for a kind that has none."""
+    if not get_kind(kind).downloads:
+        return ""
+    return str(getattr(start, "repo", "") or settings.get("base", EncoderSettings.base))
+
+
+def _download(repo: str, report: Reporter) -> None:
+    """A download gets the whole bar, which then starts again for the training."""
+    fetch(repo, report)
+    report(0.0, "Opening what the model starts from")
+
+
+def _teaching_posts(posts: pd.DataFrame, splits: list[str] | None) -> pd.DataFrame:
+    """Posts kept for testing stay unseen, even without their labels."""
+    names = [split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"])]
+    return posts[training_mask(posts.assign(split=names), splits)]
+
+
+def hand_over(posts: pd.DataFrame, folder: Path) -> None:
+    """Put the posts in a job's folder, where :func:`train_task` looks for them."""
+    write_frame(
+        folder / POSTS_FILE, "dataset", posts[[name for name in _TRAINING_COLUMNS if name in posts]], {}
+    )
+
+
+def train_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
+    """The job. ``arguments`` are a :class:`TrainingPlan`'s fields."""
+    posts, _ = read_frame(folder / POSTS_FILE, "dataset")
+    result = run_plan(TrainingPlan(**arguments), posts, folder / "checkpoints", report)
+    (folder / POSTS_FILE).unlink()
+    return result

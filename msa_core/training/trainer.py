@@ -1,0 +1,152 @@
+"""From labelled posts to a calibrated model whose card says how it was made."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from msa_core.errors import MsaError
+from msa_core.evaluation.scoring import evaluate
+from msa_core.labels import RATING_NAMES, SENTIMENTS
+from msa_core.languages import language_name
+from msa_core.models.base import Model
+from msa_core.models.kind import Kind
+from msa_core.models.options import FitOptions
+from msa_core.models.registry import KINDS, get_kind
+from msa_core.progress import part
+from msa_core.training.calibration import calibrate_adapted, calibrate_new
+from msa_core.training.rows import TrainingRows, data_hash, training_rows
+
+_MOST_SLOW_TEST_POSTS = 2000
+_CARD_FIGURES = ("rows", "accuracy", "macro_f1", "macro_recall", "macro_mae", "ece", "intervals")
+
+
+def trainable_kinds() -> dict[str, Kind]:
+    """The kinds that can be trained."""
+    return {name: kind for name, kind in KINDS.items() if kind.trains}
+
+
+def check_kind(kind: str, start_from: Model | None = None) -> Kind:
+    """The kind, if it can be trained, and from that model."""
+    chosen = get_kind(kind)
+    if start_from is not None and not get_kind(start_from.kind).adapts:
+        able = " or ".join(name for name, each in trainable_kinds().items() if each.adapts)
+        raise MsaError(
+            f"'{start_from.name}' is a {start_from.kind} model, which cannot be adapted. Use a {able} model."
+        )
+    if start_from is not None and start_from.kind != kind:
+        raise MsaError(
+            f"'{start_from.name}' is a {start_from.kind} model. Adapt it as that kind, not as {kind}."
+        )
+    if not chosen.trains:
+        raise MsaError(f"The kind '{kind}' cannot be trained. Choose among {', '.join(trainable_kinds())}.")
+    return chosen
+
+
+def train_model(
+    posts: pd.DataFrame, kind: str, options: FitOptions, splits: Sequence[str] | None = None
+) -> Model:
+    """Train on the posts of ``splits`` (default ``train``) and on those with no split.
+
+    ``dev`` posts, else a tenth of the training posts, choose when to stop and calibrate the
+    confidence. ``test`` posts are only scored. ``card["notes"]`` says what could not be learned.
+    """
+    chosen, start = check_kind(kind, options.start_from), options.start_from
+    options.report(0.0, "Checking the posts")
+    rows = training_rows(posts, splits, _languages(chosen, options), options.seed)
+    answers = max(rows.train["label"].nunique(), rows.train["rating"].nunique() * chosen.rates)
+    if start is None and answers < 2:
+        raise MsaError(
+            "Every training post has the same label, so there is nothing to tell apart.",
+            "Add posts of another sentiment, or adapt the starter instead.",
+            flag="--from starter",
+        )
+    fitting = replace(options, report=part(options.report, 0.0, 0.95))
+    model = chosen.model_class().fit(rows.train, rows.dev, fitting)
+    options.report(0.95, "Calibrating and scoring")
+    if start is None:
+        calibrate_new(model, rows.train, rows.dev)
+    else:
+        calibrate_adapted(model, start, rows.train, rows.dev)
+    notes = [*rows.notes, *_gaps(rows.train, chosen, model, start), *model.card.get("notes", [])]
+    model.card = {
+        **model.card,
+        "data_hash": data_hash(rows.train),
+        "rows": len(rows.train),
+        "rows_by_lang": {str(lang): int(count) for lang, count in rows.train["lang"].value_counts().items()},
+        "from": start.identity if start else None,
+        "preset": options.preset,
+        "settings": dict(options.settings),
+        "seed": options.seed,
+        "scores": _scores(model, start, rows, chosen.downloads),
+        "notes": list(dict.fromkeys(notes)),
+    }
+    if start is not None and "terms" in start.card:
+        model.card["terms"] = start.card["terms"]
+    vars(model).pop("digest", None)
+    return model
+
+
+def _languages(kind: Kind, options: FitOptions) -> Collection[str] | None:
+    if not kind.needs_space:
+        return None
+    return options.start_from.languages if options.start_from else tuple(options.need_space().vectors)
+
+
+def _gaps(train: pd.DataFrame, kind: Kind, model: Model, start: Model | None) -> list[str]:
+    """What the posts could not teach."""
+    kept = f"there the model has only what {start.name} knew" if start else ""
+    notes = []
+    if missing := [name for name in SENTIMENTS if name not in set(train["label"].dropna())]:
+        notes.append(
+            f"No training post is {' or '.join(missing)}, so {kept or 'the model never answers so'}."
+        )
+    ratings = set(train["rating"].dropna())
+    if kind.rates and not ratings:
+        notes.append(f"No training post has a five-point rating, so {kept or 'the model gives no strength'}.")
+    elif ratings and not kind.rates:
+        notes.append(
+            "This kind of model has no five-point scale, so it learned no strength from the ratings."
+        )
+    elif ratings and (steps := [name for step, name in RATING_NAMES.items() if step not in ratings]):
+        notes.append(
+            f"No training post is rated {' or '.join(steps)}, so {kept or 'that step was not learned'}."
+        )
+    if _labels_follow_ratings(train):
+        notes.append(
+            "Every label is just the sign of its rating, so the posts taught one task, not two: "
+            "neutral here means a middling rating, which need not be a post without feeling."
+        )
+    if not start and (unseen := [lang for lang in model.languages if lang not in set(train["lang"])]):
+        notes.append(
+            f"No training post is in {', '.join(map(language_name, unseen))}. The model scores such "
+            "posts by transfer from other languages, and less well."
+        )
+    return notes
+
+
+def _labels_follow_ratings(train: pd.DataFrame) -> bool:
+    labelled = train.dropna(subset="label")
+    if labelled["rating"].isna().any():
+        return False
+    signs = np.array(SENTIMENTS)[np.sign(labelled["rating"].to_numpy(int)) + 1]
+    return bool((labelled["label"] == signs).all())
+
+
+def _scores(model: Model, start: Model | None, rows: TrainingRows, slow: bool) -> dict[str, Any]:
+    """Figures on the test posts, else on the dev posts, which flatter a model that stopped on them."""
+    split, posts = ("test", rows.test) if len(rows.test) else ("dev", rows.dev)
+    if posts.empty:
+        return {}
+    if slow and len(posts) > _MOST_SLOW_TEST_POSTS:
+        posts = posts.sample(_MOST_SLOW_TEST_POSTS, random_state=0)
+    scores = {"split": split, **_headline(evaluate(model, posts))}
+    return scores | ({"before": _headline(evaluate(start, posts))} if start else {})
+
+
+def _headline(figures: dict[str, Any]) -> dict[str, Any]:
+    return {name: figures[name] for name in _CARD_FIGURES if figures.get(name) is not None}

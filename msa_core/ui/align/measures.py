@@ -1,0 +1,179 @@
+"""The Align page's figures, charts and saving."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config
+
+from msa_core.alignment.aligner import PRECISION_AT, Aligner, Result
+from msa_core.alignment.fitting import joined_space
+from msa_core.alignment.maps import METHODS
+from msa_core.alignment.pivots import FREQUENT_WORDS
+from msa_core.alignment.store import save_space
+from msa_core.alignment.summary import (
+    MEASURES,
+    beside_paper,
+    curve_table,
+    pair_table,
+    plain_reading,
+    result_table,
+)
+from msa_core.charts.angle_histogram import angle_histogram
+from msa_core.charts.pair_angles import pair_angles
+from msa_core.charts.pair_count_curves import pair_count_curves
+from msa_core.data.writing import table_bytes
+from msa_core.embeddings.building import unused_path
+from msa_core.embeddings.writing import vec_bytes
+from msa_core.languages import language_name
+from msa_core.ui.common.messages import errors_shown, literal
+
+_LISTED_PAIRS = 8
+_NO_TOOLBAR = {"displayModeBar": False}
+
+
+def method_title(method: str) -> str:
+    """A map's name as the paper writes it."""
+    return METHODS[method].title
+
+
+def show_summary(results: Sequence[Result]) -> None:
+    """Every language under every map, then what that means."""
+    table = result_table(results).astype({"angle_before": float})
+    shares = {f"precision_at_{k}": (f"Precision@{k}", MEASURES["Precision"]) for k in PRECISION_AT}
+    shares["neighbours_kept"] = ("Neighbours kept", MEASURES["Neighbours kept"])
+    table[list(shares)] *= 100
+    columns: dict[str, Any] = {
+        "lang": "Language",
+        "method": "Map",
+        "angle_before": column_config.NumberColumn("Angle before", format="%.1f°", help=MEASURES["Angle"]),
+        "angle_after": column_config.NumberColumn("Angle after", format="%.1f°", help=MEASURES["Angle"]),
+        **{
+            k: column_config.NumberColumn(name, format="%.1f%%", help=why)
+            for k, (name, why) in shares.items()
+        },
+        "train_pairs": "Fitted on",
+        "test_pairs": "Held out",
+    }
+    named = table.assign(lang=table["lang"].map(language_name), method=table["method"].map(method_title))
+    st.dataframe(named, hide_index=True, column_config=columns, placeholder="–")
+    readings = [
+        f"**{literal(language_name(lang))}.** {plain_reading([one for one in results if one.lang == lang])}"
+        for lang in table["lang"].unique()
+    ]
+    warning = (
+        "**A smaller angle is not a better space.** A map can shrink every angle by crowding all words "
+        "towards the middle, where they are near the wrong words too. Judge it by precision and by the "
+        "neighbours it keeps."
+    )
+    st.info("\n\n".join([warning, *readings]))
+
+
+def show_shift(results: Sequence[Result]) -> None:
+    """One language's histograms, and two maps pair by pair."""
+    by_method = {each.method: each for each in results}
+    compared = list(by_method)[:2]
+    if len(results) > 2:
+        compared = st.multiselect(
+            "Two maps, pair by pair", by_method, compared, method_title, max_selections=2
+        )
+    left, right = st.columns(2)
+    left.plotly_chart(angle_histogram(results), key="angle-histogram", config=_NO_TOOLBAR)
+    if len(compared) == 2:
+        right.plotly_chart(
+            pair_angles(*map(by_method.__getitem__, compared)), key="pair-angles", config=_NO_TOOLBAR
+        )
+        right.caption(
+            "Each point is a held-out pair; hover for its words. On the dotted line the angles are equal."
+        )
+    else:
+        right.caption("Choose a second map to set the two against each other, pair by pair.")
+
+
+def show_extremes(results: Sequence[Result], target: str) -> None:
+    """The pairs that one map helped most and least."""
+    by_method = {each.method: each for each in results}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        method = st.segmented_control(
+            "Pairs under",
+            list(by_method),
+            default=results[-1].method,
+            required=True,
+            format_func=method_title,
+        )
+        table = pair_table(by_method[method])
+        st.space("stretch")
+        st.download_button(
+            "All held-out pairs", partial(table_bytes, table, "csv"), "pairs.csv", on_click="ignore"
+        )
+    columns: dict[str, Any] = {
+        "source": language_name(results[0].lang),
+        "target": language_name(target),
+        **{k: column_config.NumberColumn(k.title(), format="%.0f°") for k in ("before", "after")},
+        "rank": column_config.NumberColumn("Rank", help="The place of the right translation."),
+        "guess": "Nearest word",
+    }
+    for side, title, rows in zip(
+        st.columns(2), ("Gained most", "Gained least"), (table, table[::-1]), strict=True
+    ):
+        side.markdown(f"**{title}**")
+        side.dataframe(
+            rows[:_LISTED_PAIRS], hide_index=True, column_order=list(columns), column_config=columns
+        )
+
+
+def show_coverage(aligner: Aligner) -> None:
+    """How much of the dictionary could be used."""
+    coverage, frequent = aligner.pivots.coverage, f"Of the {FREQUENT_WORDS:,} most frequent words."
+    figures = (
+        ("Dictionary pairs", f"{coverage.entries:,}", None),
+        ("With both words in the vectors", f"{coverage.in_vocabulary:,}", None),
+        ("Usable pivots", f"{coverage.pivots:,}", "One pair for each plain target word."),
+        (f"{language_name(aligner.target.lang)} words covered", f"{coverage.frequent_target:.0%}", frequent),
+        (f"{language_name(aligner.source.lang)} words covered", f"{coverage.frequent_source:.0%}", frequent),
+    )
+    for column, (name, value, why) in zip(st.columns(len(figures)), figures, strict=True):
+        column.metric(name, value, help=why, border=True)
+
+
+def show_curves(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval: str) -> None:
+    """Angle and precision against K, with the paper's table."""
+    with st.spinner("Fitting at every K"):
+        curves = curve_table(aligner, methods, pairs, retrieval)
+    st.plotly_chart(pair_count_curves(curves), key="pair-count-curves", config=_NO_TOOLBAR)
+    if not all(METHODS[method].closed_form for method in methods):
+        st.caption("Maps that are trained step by step are fitted at the chosen K only.")
+    table: pd.DataFrame = beside_paper(curves)
+    if not table.empty:
+        degrees = dict.fromkeys(table.columns[3:], column_config.NumberColumn(format="%.1f°"))
+        st.dataframe(table, hide_index=True, column_config=degrees)
+        st.caption(
+            "Mean angles beside Lu et al.'s (2018). Their posts and pairs differ, so compare the pattern."
+        )
+
+
+def show_saving(aligners: Sequence[Aligner], methods: Sequence[str], pairs: int, retrieval: str) -> None:
+    """Keep one result as a named space, or download its vectors."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        method = st.selectbox("Map to keep", methods, len(methods) - 1, method_title, width=200)
+        name = (
+            st.text_input("Name of the space", placeholder=f"{method}-{pairs}", width=280)
+            or f"{method}-{pairs}"
+        )
+        saving = st.button("Save space", type="primary")
+        st.space("stretch")
+
+        def download(lang: str) -> bytes:
+            return vec_bytes(joined_space(aligners, method, pairs, retrieval).vectors[lang])
+
+        for lang in (aligners[0].target.lang, *(each.source.lang for each in aligners)):
+            file = f"{lang}.vec"
+            st.download_button(
+                file, partial(download, lang), file, icon=":material/download:", on_click="ignore"
+            )
+    if saving:
+        with errors_shown():
+            save_space(joined_space(aligners, method, pairs, retrieval), unused_path("spaces", name))
+            st.success(f"Saved {literal(name)}. Look at it on Explore, or train on it on Train.")

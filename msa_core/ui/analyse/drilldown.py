@@ -1,0 +1,135 @@
+"""From any number to the posts behind it: clickable charts, tables and buttons, and what they open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from msa_core.analysis import wording
+from msa_core.analysis.drivers import Driver
+from msa_core.analysis.estimates import summarise
+from msa_core.analysis.glossary import gloss
+from msa_core.analysis.selection import Selection, holding
+from msa_core.analysis.view import View
+from msa_core.labels import SENTIMENTS
+from msa_core.ui.analyse.posts import post_list
+from msa_core.ui.analyse.session import Desk
+from msa_core.ui.common.messages import errors_shown, literal
+
+_WAITING, _OPENED = "dashboard-drill", "dashboard-drills-opened"
+
+
+def drill_button(label: str, key: str, drill: Callable[[], Selection], **looks: Any) -> None:
+    """A button that opens posts. ``label`` is Markdown."""
+    st.button(label, key, on_click=lambda: _open(drill()), **{"type": "tertiary", **looks})
+
+
+def drill_sentence(
+    sentence: str, key: str, drill: Callable[[], Selection], icon: str, aside: str = ""
+) -> None:
+    """A finding that opens the posts and phrases behind it."""
+    aside = f" :gray[{literal(aside)}]" if aside else ""
+    drill_button(
+        f"{literal(sentence)}{aside} :primary[**See\u00a0why**]", f"sentence-{key}", drill, icon=icon
+    )
+
+
+def drill_chart(figure: go.Figure, key: str, drill: Callable[..., Selection]) -> None:
+    """A chart whose points open posts. ``drill`` is given the point's ``customdata``."""
+    key = _fresh(key)
+
+    def clicked() -> None:
+        points = [
+            point["customdata"] for point in st.session_state[key].selection.points if "customdata" in point
+        ]
+        if points:
+            data = points[-1]
+            _open(drill(*map(int, data.values() if isinstance(data, dict) else data)))
+
+    st.plotly_chart(
+        figure, key=key, on_select=clicked, selection_mode="points", config={"displayModeBar": False}
+    )
+
+
+def drill_table(table: pd.DataFrame, key: str, drill: Callable[[int, str], Selection]) -> None:
+    """A table whose cells open posts. ``drill`` is given the row's place and the column's name."""
+    key = _fresh(key)
+
+    def clicked() -> None:
+        if cells := st.session_state[key].selection.cells:
+            _open(drill(*cells[0]))
+
+    numbers = {
+        name: st.column_config.NumberColumn(format="localized") for name in table.select_dtypes("number")
+    }
+    st.dataframe(
+        table,
+        key=key,
+        hide_index=True,
+        column_config=numbers,
+        on_select=clicked,
+        selection_mode="single-cell",
+    )
+
+
+def show_drill(desk: Desk, view: View) -> None:
+    """Open what was clicked, if anything was. Call it once, at the end of the page."""
+    if (drill := st.session_state.pop(_WAITING, None)) is not None:
+        st.dialog(literal(drill.title), width="large")(_dialog)(desk, view, drill, {})
+
+
+def _dialog(desk: Desk, view: View, drill: Selection, memory: dict[str, list[Driver]]) -> None:
+    posts, key = drill.posts, _fresh("drill")
+    mixed = posts["sentiment"].nunique() > 1
+    net = f" · net sentiment {wording.net_with_interval(summarise(posts).iloc[0])}" if mixed else ""
+    st.markdown(f"**{wording.counted(len(posts))}**{net}")
+    if drill.others is not None:
+        if "phrases" not in memory:
+            with st.spinner("Finding the phrases"):
+                memory["phrases"] = drill.phrases(view)
+        with errors_shown():
+            if phrase := _chosen_phrase(memory["phrases"], drill.against, key):
+                posts = holding(view, posts, phrase)
+    if mixed:
+        counts = {"all": len(posts), **{name: (posts["sentiment"] == name).sum() for name in SENTIMENTS}}
+        side = st.segmented_control(
+            "Show", list(counts), default=drill.side or "all", required=True,
+            format_func=lambda name: f"{name.capitalize()} {counts[name]:,}",
+            key=f"{key}-side-{len(posts)}", label_visibility="collapsed",
+        )  # fmt: skip
+        posts = posts if side == "all" else posts[posts["sentiment"] == side]
+    post_list(desk, posts, key)
+
+
+def _chosen_phrase(phrases: Sequence[Driver], against: str, key: str) -> Driver | None:
+    if not phrases:
+        st.caption(f"No phrase is said more than {literal(against)}.")
+        return None
+    labels = [_phrase_label(phrase) for phrase in phrases]
+    chosen = st.pills(
+        f"Said more than {literal(against)}. Click one for its posts.",
+        range(len(phrases)),
+        format_func=labels.__getitem__,
+        key=f"{key}-phrase",
+        help="Each has its share of these posts in its language. A hint could be chance.",
+    )
+    return None if chosen is None else phrases[chosen]
+
+
+def _phrase_label(driver: Driver) -> str:
+    english = f" *{literal(words)}*" if (words := gloss(driver)) else ""
+    return f"**{literal(driver.text)}**{english} {driver.share:.0%}{'' if driver.sure else ', a hint'}"
+
+
+def _open(drill: Selection) -> None:
+    st.session_state[_WAITING] = drill
+    st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
+
+
+def _fresh(key: str) -> str:
+    """A new key after each click clears the selection, so that the same point can be clicked again."""
+    return f"{key}-{st.session_state.get(_OPENED, 0)}"

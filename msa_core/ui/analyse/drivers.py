@@ -1,0 +1,54 @@
+"""The phrases that set negative posts apart from positive ones, a language at a time."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import streamlit as st
+
+from msa_core.analysis import wording
+from msa_core.analysis.drivers import Driver, main_languages
+from msa_core.analysis.findings import sentiment_drivers
+from msa_core.analysis.glossary import gloss
+from msa_core.analysis.selection import Selection, holding
+from msa_core.analysis.view import View
+from msa_core.charts.driver_bars import driver_bars
+from msa_core.languages import language_name
+from msa_core.ui.analyse.controls import kept
+from msa_core.ui.analyse.drilldown import drill_chart
+from msa_core.ui.analyse.session import Desk
+
+
+def drivers(desk: Desk, view: View) -> None:
+    """Both sides' phrases for the chosen language."""
+    langs = main_languages(view.posts)
+    if not langs:
+        st.info("These posts have no words to compare.")
+        return
+    lang = st.segmented_control(
+        "Phrases in", langs, default=langs[0], required=True, format_func=language_name,
+        **kept(desk, f"drivers-{'-'.join(sorted(langs))}"),
+    )  # fmt: skip
+    with st.spinner("Finding the phrases"):
+        found = sentiment_drivers(view, lang)
+        sides = [(found.first, "negative", "positive"), (found.second, "positive", "negative")]
+        glosses = [[gloss(phrase) for phrase in phrases] for phrases, _, _ in sides]
+    for column, (phrases, side, other), english in zip(st.columns(2), sides, glosses, strict=True):
+        with column:
+            st.subheader(f"In {side} posts")
+            if phrases:
+                opened = partial(_posts, view, phrases, side)
+                drill_chart(driver_bars(phrases, english, side, other), f"drivers-{side}", opened)
+            else:
+                st.caption("No phrase stands out. It takes both negative and positive posts to compare.")
+    notes = ["The most telling comes first. Click a bar for its posts; a pale one could be chance."]
+    if lang != "en":
+        notes.append("Glosses are word by word, and ≈ marks a near word, not a dictionary's.")
+    if found.read < found.available:
+        notes.append(f"From a random {found.read:,} of {wording.counted(found.available, 'distinct post')}.")
+    st.caption(" ".join(notes))
+
+
+def _posts(view: View, phrases: list[Driver], side: str, place: int) -> Selection:
+    phrase, posts = phrases[place], view.posts[view.posts["sentiment"] == side]
+    return Selection(f"“{phrase.text}” in {side} posts", holding(view, posts, phrase))

@@ -1,0 +1,74 @@
+"""Handing the answer on: the report, the scored rows, and saving the analysis."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from msa_core.analysis import wording
+from msa_core.analysis.view import View
+from msa_core.data.writing import MIME_TYPES, table_bytes
+from msa_core.projects.saving import save_analysis, scored_rows
+from msa_core.ui.analyse.session import Desk
+from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.workspace import Workspace, checked_name, suggested_name
+
+_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+
+
+def share(desk: Desk, view: View) -> None:
+    """Files are made when their button is clicked, not before."""
+    stem = suggested_name(PurePath(desk.analysis.title).stem)
+    report, rows, saving = st.columns(3, border=True)
+    with report:
+        st.subheader("Report")
+        st.caption("One page with the charts and findings for the filters above. It opens with no network.")
+        st.download_button(
+            "Download the report", partial(_report, desk, view), f"{stem}-report.html", "text/html",
+            on_click="ignore", type="primary", icon=":material/download:",
+        )  # fmt: skip
+    with rows:
+        st.subheader("Scored rows")
+        st.caption(
+            f"The {wording.counted(len(view.posts), 'row')} shown, with the file's columns and the model's."
+        )
+        with st.container(horizontal=True):
+            for kind, name in _FORMATS.items():
+                st.download_button(
+                    name,
+                    partial(_rows, view, kind),
+                    f"{stem}-scored.{kind}",
+                    MIME_TYPES[kind],
+                    on_click="ignore",
+                )
+    with saving:
+        st.subheader("Save")
+        st.caption("Keeps every post, its score and these settings, to reopen under **Saved**.")
+        _save(desk, view, stem)
+
+
+def _report(desk: Desk, view: View) -> str:
+    from msa_core.reports.html import html_report
+
+    return html_report(view, desk.model)
+
+
+def _rows(view: View, kind: str) -> bytes:
+    return table_bytes(scored_rows(view), kind)
+
+
+def _save(desk: Desk, view: View, stem: str) -> None:
+    workspace, key = Workspace(), desk.key("save-name")
+    if key not in st.session_state:
+        st.session_state[key] = desk.saved_as or workspace.free_name("analyses", stem)
+    typed = st.text_input("Name", key=key)
+    taken = typed.strip() != desk.saved_as and workspace.has("analyses", typed)
+    # The key differs, so that a click aimed at Save never lands on Replace.
+    if st.button("Replace the saved one" if taken else "Save", f"save-{taken}", icon=":material/save:"):
+        with errors_shown():
+            name = checked_name(typed)
+            save_analysis(name, desk.analysis, view.settings)
+            desk.saved_as = name
+            st.success(f"Saved as {literal(name)}.")

@@ -1,0 +1,113 @@
+"""Choosing a model or a space. Opened models are shared between sessions; nothing else is."""
+
+import streamlit as st
+
+from msa_core.errors import MsaError
+from msa_core.models.base import Model
+from msa_core.models.loading import HUB_PREFIX, load_model
+from msa_core.ui.common.access import is_exposed
+from msa_core.ui.common.messages import literal
+from msa_core.workspace import Workspace
+from msa_core.workspace.server_paths import refuse_paths
+
+FROM_HUB = "From the Hugging Face hub…"
+_HINTS = {"starter": "starter (fast, offline)", "accurate": "accurate (slower, downloads once)"}
+_HUB_ADDRESS = "https://huggingface.co/"
+_CHOSEN = "chosen-model"
+
+
+def names_on(shelf: str) -> list[str]:
+    """The names on a shelf that can be opened, shipped ones first."""
+    return [entry.name for entry in Workspace().entries(shelf) if entry.problem is None]
+
+
+def prefer_model(name: str) -> None:
+    """Make this the model that pickers start on, for the rest of this session."""
+    st.session_state[_CHOSEN] = name
+
+
+def model_picker(key: str, label: str = "Model", default: str | None = None) -> Model:
+    """A choice of model, opened. Without a ``default``, the choice follows the user between pages.
+
+    The page stops here while the model waits for a name or for consent to a download.
+    """
+    names = names_on("models")
+    if not names:
+        raise MsaError("There is no model yet. Train one on the Train page, or import one in the Library.")
+    if st.session_state.get(key) not in (*names, FROM_HUB):
+        wanted = default or st.session_state.get(_CHOSEN)
+        st.session_state[key] = wanted if wanted in names else names[0]
+    name = st.selectbox(label, [*names, FROM_HUB], key=key, format_func=lambda each: _HINTS.get(each, each))
+    if name == FROM_HUB:
+        if not (name := hub_classifier(f"{key}-hub")):
+            st.stop()
+    elif default is None:
+        prefer_model(name)
+    model = cached_model(name)
+    if (repo := getattr(model, "repo", "")) and not downloaded(repo, key):
+        st.stop()
+    return model
+
+
+def hub_classifier(key: str) -> str:
+    """A typed classifier's name as ``hf:OWNER/NAME``; empty until there is one."""
+    typed = st.text_input("Classifier on the hub", key=key, placeholder="OWNER/NAME")
+    repo = typed.strip().removeprefix(HUB_PREFIX).removeprefix(_HUB_ADDRESS).strip()
+    if not repo:
+        st.caption("Any sentiment classifier will do. Its labels are matched by name.")
+        return ""
+    if is_exposed():
+        refuse_paths([repo])
+    return HUB_PREFIX + repo
+
+
+def cached_model(name: str) -> Model:
+    """The model, opened once for each version of its file. Callers must not change it."""
+    if is_exposed() and not Workspace().has("models", name):
+        refuse_paths([name])
+    if name.startswith(HUB_PREFIX):
+        return _opened(name, 0)
+    path = Workspace().find("models", name)
+    return _opened(str(path), path.stat().st_mtime_ns)
+
+
+def downloaded(repo: str, key: str) -> bool:
+    """Whether a hub model is on this machine. If not, offer to fetch it, with its size and progress."""
+    if repo in st.session_state.setdefault("downloaded-repos", set()):
+        return True
+    from msa_core.models.encoder import download
+
+    with st.spinner("Looking for the model's files"):
+        missing = download.missing_bytes(repo)
+    if missing:
+        notice = st.empty()
+        with notice.container():
+            st.info(
+                f"This model needs a one-time download of {missing / 1e6:,.0f} MB from the Hugging Face "
+                f"hub ({literal(repo)}). Your posts stay on this machine.",
+                icon=":material/download:",
+            )
+            if not st.button("Download", f"{key}-download", type="primary"):
+                return False
+
+        def report(fraction: float, message: str = "", **figures: float) -> None:
+            notice.progress(min(max(fraction, 0.0), 1.0), literal(message or "Downloading"))
+
+        report(0.0)
+        download.fetch(repo, report)
+        notice.empty()
+    st.session_state["downloaded-repos"].add(repo)
+    return True
+
+
+def space_picker(key: str, label: str = "Space") -> str:
+    """The name of a chosen space of aligned word vectors."""
+    names = names_on("spaces")
+    if not names:
+        raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
+    return st.selectbox(label, names, key=key, help="Word vectors of several languages, aligned.")
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the model")
+def _opened(name: str, version: int) -> Model:
+    return load_model(name)

@@ -1,0 +1,63 @@
+"""Posts as HTML with their deciding words marked. Show the result with ``st.html``."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+from msa_core.labels import RATING_NAMES
+from msa_core.languages import language_name
+from msa_core.models.attribution import Highlight
+from msa_core.models.cascade import DOUBTFUL
+from msa_core.preprocessing.symbols import UNPRINTABLE
+from msa_core.preprocessing.triage import MAX_CHARACTERS
+
+
+def highlighted(text: str, highlights: Sequence[Highlight], lang: str = "") -> str:
+    """The original text, escaped, with a mark on each highlight, darker for more weight."""
+    shown = UNPRINTABLE.sub("\ufffd", text[:MAX_CHARACTERS])
+    strongest = max((abs(each.weight) for each in highlights), default=1.0)
+    pieces, done = [], 0
+    for start, end, weight in highlights:
+        side = "positive" if weight > 0 else "negative"
+        strength = " strong" if abs(weight) > strongest / 2 else ""
+        pieces += [
+            escape(shown[done:start]),
+            f'<mark class="msa-{side}{strength}" title="Pushes towards {side}">',
+            f"{escape(shown[start:end])}</mark>",
+        ]
+        done = end
+    body = "".join(pieces) + escape(shown[done:]) + ("…" if len(text) > len(shown) else "")
+    return f'<div class="msa-post" dir="auto" lang="{escape(lang)}">{body}</div>'
+
+
+def sentiment_badge(sentiment: str) -> str:
+    """A coloured label for negative, neutral or positive."""
+    return f'<span class="msa-badge msa-{escape(sentiment)}">{escape(sentiment.capitalize())}</span>'
+
+
+def rating_steps(rating: int) -> str:
+    """Five steps with the post's own filled, and its name."""
+    steps = "".join(f'<i class="{f"msa-step{step}" if step == rating else ""}"></i>' for step in RATING_NAMES)
+    return f'<span class="msa-steps" title="Strength, from −2 to +2">{steps} {RATING_NAMES[rating]}</span>'
+
+
+def verdict(result: Mapping[str, Any], model_name: str = "") -> str:
+    """One row of results as a line: sentiment, confidence and strength, or why there is none."""
+    parts = [f"<b>{escape(model_name)}</b>"] if model_name else []
+    if result["status"] == "empty":
+        parts.append('<span class="msa-badge">Not scored</span> There is no text to read.')
+    elif result["status"] == "unsupported":
+        lang = escape(language_name(result["lang"]))
+        parts.append(f'<span class="msa-badge">Not scored</span> Unsupported language: {lang}.')
+    else:
+        parts += [
+            sentiment_badge(result["sentiment"]),
+            f"<span>{min(result['confidence'], 0.99):.0%} confident</span>",
+        ]
+        if result["confidence"] < DOUBTFUL:
+            parts.append('<span class="msa-badge msa-doubt">Doubtful</span>')
+        if result["intensity"] == result["intensity"]:  # Not NaN: the model has a five-point head.
+            parts.append(rating_steps(int(result["rating"])))
+        if result["status"] == "truncated":
+            parts.append("<span>Too long: only its start was read.</span>")
+    return f'<div class="msa-verdict">{" ".join(parts)}</div>'

@@ -1,0 +1,171 @@
+"""Uploading posts: the file, which columns were taken, and whatever must be asked about it."""
+
+from typing import Any
+
+import streamlit as st
+
+from msa_core.data import AmbiguityError, NamedBytes, PostTable
+from msa_core.data.formats import SUFFIXES
+from msa_core.errors import Message
+from msa_core.ui.common.messages import literal
+from msa_core.ui.common.upload_labels import labels_settled, meaning_form
+from msa_core.ui.common.upload_state import Upload
+
+_ROLES = {
+    "text": "Text",
+    "time": "Time",
+    "topic": "Topic",
+    "author": "Author",
+    "lang": "Language",
+    "label": "Label",
+    "rating": "Rating",
+}
+_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean",
+    "cp1252": "Western European",
+    "cp1251": "Cyrillic",
+    "cp1256": "Arabic",
+}
+_PREVIEW_ROWS = 5
+
+
+def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
+    """The uploaded posts, or None while there is no file or a question about it is open.
+
+    The same object comes back on every rerun, and after a visit to another page, until the user
+    changes the file or how it is read.
+    """
+    chosen = st.file_uploader(
+        "Labelled posts" if need_labels else "A file of posts",
+        type=[*SUFFIXES, ".gz"],
+        key=f"{key}-file",
+        on_change=_take_file,
+        args=(key,),
+        help="A table or a text file, or an export from Brandwatch, Meltwater, Talkwalker, Sprinklr, "
+        "weibo-crawler, X, Bluesky or Mastodon.",
+    )
+    upload: Upload | None = st.session_state.get(f"{key}-upload")
+    if upload is None:
+        return None
+    if not upload.is_read:
+        with st.spinner("Reading the file…"):
+            upload.read()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(literal(_summary(upload)), width="content")
+        if chosen is None:
+            st.button("Remove file", key=f"{key}-remove", type="tertiary", on_click=_forget, args=(key,))
+    _show_problem(upload)
+    table = upload.table
+    unlabelled = need_labels and table is not None and not table.meanings
+    if unlabelled:
+        st.warning("No column looks like labels. Choose the label or rating column below.")
+    stuck = upload.problem is not None and not isinstance(upload.problem, AmbiguityError)
+    with st.expander("Preview and change the columns", expanded=unlabelled or stuck):
+        _column_choices(upload)
+        if table is not None:
+            _preview(table)
+        _file_choices(upload)
+        if table is not None and not need_labels and not labels_settled(table):
+            meaning_form(upload, table)
+    if table is None or unlabelled:
+        return None
+    for note in table.notes:
+        if not (need_labels and Message.of(note).flag.startswith(("--label-map", "--rating-map"))):
+            st.caption(f":material/info: {literal(note)}")
+    return table if not need_labels or meaning_form(upload, table, required=True) else None
+
+
+def _take_file(key: str) -> None:
+    file = st.session_state[f"{key}-file"]
+    st.session_state[f"{key}-upload"] = Upload(NamedBytes(file.name, file.getvalue())) if file else None
+
+
+def _forget(key: str) -> None:
+    st.session_state[f"{key}-upload"] = None
+
+
+def _summary(upload: Upload) -> str:
+    table = upload.table
+    if table is None:
+        return upload.file.name
+    count = f"{len(table.posts):,} post{'s' * (len(table.posts) != 1)}"
+    taken = (f"{title}: {table.columns[role]}" for role, title in _ROLES.items() if role in table.columns)
+    return " · ".join(
+        [upload.file.name, *([f"{table.layout} export"] if table.layout else []), count, *taken]
+    )
+
+
+def _show_problem(upload: Upload) -> None:
+    problem = upload.problem
+    if isinstance(problem, AmbiguityError):
+        st.warning(literal(problem.question), icon=":material/help:")
+        dates = problem.option == "date_order"
+        choices = {each: _DATE_ORDERS[each] if dates else each for each in problem.choices}
+        label = "How are the dates written?" if dates else "Which column holds the posts?"
+        _select(upload, label, problem.option, choices, None, "asked")
+    elif problem is not None:
+        st.error(literal(problem), icon=":material/error:")
+
+
+def _column_choices(upload: Upload) -> None:
+    if not upload.names:
+        return
+    with st.container(horizontal=True):
+        for role, title in _ROLES.items():
+            absent = {} if role == "text" else {"": "Detect" if role == "lang" else "None"}
+            choices = {**absent, **{name: name for name in upload.names}}
+            _select(upload, title, f"{role}_column", choices, upload.roles.get(role, ""), "column", 190)
+
+
+def _file_choices(upload: Upload) -> None:
+    options, automatic = upload.options, {"auto": "Automatic"}
+    with st.container(horizontal=True):
+        if "time" in upload.roles:
+            _select(
+                upload, "Date order", "date_order", automatic | _DATE_ORDERS, options.date_order or "auto"
+            )
+        if upload.sheets:
+            sheets = {"": "Automatic", **{name: name for name in upload.sheets}}
+            _select(upload, "Sheet", "sheet", sheets, options.sheet or "")
+        elif not upload.file.name.lower().endswith(".parquet"):
+            _select(upload, "Encoding", "encoding", automatic | _ENCODINGS, options.encoding or "auto")
+
+
+def _select(
+    upload: Upload,
+    label: str,
+    option: str,
+    choices: dict[str, str],
+    now: str | None,
+    place: str = "",
+    width: int = 260,
+) -> None:
+    key = f"{upload.token}-{place}-{option}"
+
+    def changed() -> None:
+        value: Any = st.session_state[key]
+        upload.choose(**{option: None if value == "auto" and option in ("date_order", "encoding") else value})
+
+    index = list(choices).index(now) if now in choices else None
+    st.selectbox(
+        label, list(choices), index, format_func=choices.__getitem__, key=key, on_change=changed, width=width
+    )
+
+
+def _preview(table: PostTable) -> None:
+    head = table.posts.head(_PREVIEW_ROWS)
+    titles = {
+        role: title
+        for role, title in {**_ROLES, "id": "Id"}.items()
+        if role in head and head[role].notna().any()
+    }
+    shown = head[list(titles)].astype("str").fillna("")
+    shown["text"] = shown["text"].str.slice(0, 500)
+    config = {"Text": st.column_config.TextColumn(width="large")}
+    st.dataframe(shown.rename(columns=titles), hide_index=True, column_config=config)

@@ -1,0 +1,89 @@
+"""Showing what an upload's labels were taken to mean, for the user to confirm or supply."""
+
+import streamlit as st
+
+from msa_core.data import PostTable
+from msa_core.data.labels import MEANINGS, SKIP, format_label_map
+from msa_core.labels import RATING_NAMES
+from msa_core.ui.common.messages import literal
+from msa_core.ui.common.upload_state import Upload
+
+_MOST_VALUES = 24
+
+
+def labels_settled(table: PostTable) -> bool:
+    """Whether every value already is the name or the number of what it means."""
+    return all(
+        meaning == SKIP or meaning in (value.strip().lower(), _signed_name(value))
+        for meanings in table.meanings.values()
+        for value, meaning in meanings.items()
+    ) and not any(None in meanings.values() for meanings in table.meanings.values())
+
+
+def meaning_form(upload: Upload, table: PostTable, required: bool = False) -> bool:
+    """Draw each value with its meaning. Returns whether the labels can be used."""
+    if labels_settled(table) and not upload.confirmed:
+        return _has_labels(table)
+    roles = {role: meanings for role, meanings in table.meanings.items() if 0 < len(meanings) <= _MOST_VALUES}
+    if not roles:
+        if required and not table.posts["label"].notna().any():
+            st.warning(
+                "The label column has too many different values to be sentiment. Choose another column."
+            )
+        return bool(table.posts["label"].notna().any())
+    folded = required and upload.confirmed
+    with st.expander("What the labels mean") if folded else st.container():
+        _form(upload, table, roles)
+    return upload.confirmed and _has_labels(table)
+
+
+def _form(upload: Upload, table: PostTable, roles: dict[str, dict[str, str | None]]) -> None:
+    with st.form(f"{upload.token}-meanings", border=not upload.confirmed):
+        answers: dict[str, dict[str, str | None]] = {}
+        for role, meanings in roles.items():
+            request = (
+                "Say what each value means." if None in meanings.values() else "Check what each value means."
+            )
+            st.markdown(f"**Column {literal(table.columns[role])}.** {request}")
+            with st.container(horizontal=True):
+                answers[role] = {
+                    value: _meaning(value, meaning, f"{upload.token}-{role}-{place}")
+                    for place, (value, meaning) in enumerate(sorted(meanings.items()))
+                }
+        if not st.form_submit_button("Confirm labels", type="secondary" if upload.confirmed else "primary"):
+            return
+        if any(None in each.values() for each in answers.values()):
+            st.warning("Choose a meaning for every value. “No label” leaves its rows out of training.")
+            return
+    changed = {
+        f"{role}_map": format_label_map({value: str(meaning) for value, meaning in each.items()})
+        for role, each in answers.items()
+        if each != roles[role]
+    }
+    if changed:
+        upload.choose(**changed)
+    upload.confirmed = True
+    st.rerun()
+
+
+def _meaning(value: str, meaning: str | None, key: str) -> str | None:
+    return st.selectbox(
+        literal(value[:40]),
+        MEANINGS,
+        MEANINGS.index(meaning) if meaning else None,
+        format_func=lambda name: "No label" if name == SKIP else name.capitalize(),
+        placeholder="Choose",
+        key=key,
+        width=170,
+    )
+
+
+def _signed_name(value: str) -> str | None:
+    return {str(step): name for step, name in RATING_NAMES.items()}.get(value.strip())
+
+
+def _has_labels(table: PostTable) -> bool:
+    if table.posts["label"].notna().any():
+        return True
+    st.warning("No row has a label. Choose another label column.")
+    return False

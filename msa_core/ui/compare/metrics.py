@@ -1,0 +1,143 @@
+"""Several models side by side: scores, a paired test, confusion matrices and confidence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from msa_core.charts.confusion_matrix import confusion_matrix
+from msa_core.charts.coverage_curves import coverage_curves
+from msa_core.charts.reliability_plot import reliability_plot
+from msa_core.charts.score_intervals import score_intervals
+from msa_core.evaluation.measures import MEASURES, measures_in, written
+from msa_core.evaluation.side_by_side import SideBySide
+from msa_core.evaluation.significance import LEVEL, in_points
+from msa_core.labels import RATING_NAMES, SENTIMENTS
+from msa_core.languages import language_name
+from msa_core.ui.common.messages import literal
+
+Figures = Mapping[str, Mapping[str, Any]]
+
+_ALL = "all"
+_SCALES = {
+    "confusion": ("Sentiment", list(SENTIMENTS), 3),
+    "rating_confusion": ("Five-point strength", list(RATING_NAMES.values()), 2),
+}
+
+
+def show_side_by_side(runs: SideBySide, key: str) -> str | None:
+    """Returns the language that the user is looking at; None for all."""
+    lang = None
+    if len(runs.langs) > 1:
+        names = {_ALL: "All languages"} | {each: literal(language_name(each)) for each in runs.langs}
+        chosen = _choice("Language", names, f"{key}-lang")
+        lang = None if chosen == _ALL else chosen
+    figures = runs.within(lang)
+    _score_table(figures, runs.figures)
+    _paired_tests(runs, lang)
+    if len(runs.langs) > 1:
+        _by_language(runs.figures, key)
+    _confusion(figures, key)
+    _confidence(figures, key)
+    return lang
+
+
+def show_chart(figure: go.Figure, key: str) -> None:
+    """A chart without Plotly's toolbar."""
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def _choice(label: str, titles: Mapping[str, str], key: str) -> str:
+    chosen = st.segmented_control(
+        label,
+        list(titles),
+        default=next(iter(titles)),
+        required=True,
+        format_func=titles.__getitem__,
+        key=f"{key}-{'-'.join(titles)}",
+        label_visibility="collapsed",
+    )
+    return str(chosen)
+
+
+def _score_table(figures: Figures, about: Figures) -> None:
+    measures = [name for name in measures_in(figures.values()) if name != "macro_recall"]
+    rows = [
+        {"Model": name, "Posts": own.get("rows", 0)}
+        | {MEASURES[measure].title: written(own, measure) for measure in measures}
+        | {
+            "Unscored": own.get("unscored", 0),
+            "Posts a second": round(about[name].get("posts_per_second") or 0),
+        }
+        for name, own in figures.items()
+    ]
+    counts = {
+        "Posts": None,
+        "Unscored": "Empty posts, and those in a language that the model lacks. They count as wrong.",
+        "Posts a second": "Over all the languages, on the machine that did the scoring.",
+    }
+    config: dict[str, Any] = {
+        each.title: st.column_config.TextColumn(help=each.meaning) for each in MEASURES.values()
+    }
+    config |= {
+        name: st.column_config.NumberColumn(help=why, format="localized") for name, why in counts.items()
+    }
+    st.dataframe(pd.DataFrame(rows), hide_index=True, column_config=config)
+    sources = [f"{name} reads {own['translation']}." for name, own in about.items() if "translation" in own]
+    st.caption(literal(" ".join(["In brackets: 95% intervals.", *sources])))
+
+
+def _paired_tests(runs: SideBySide, lang: str | None) -> None:
+    first = literal(next(iter(runs.figures)))
+    for name, test in runs.against_first(lang).items():
+        better = f"is right {'more' if test['difference'] > 0 else 'less'} often than"
+        verdict = better if test["p"] < LEVEL else "cannot be told apart from"
+        st.markdown(f"**{literal(name)}** {verdict} **{first}** on these posts: {literal(in_points(test))}.")
+
+
+def _by_language(figures: Figures, key: str) -> None:
+    measures = measures_in(each for own in figures.values() for each in own["by_lang"].values())
+    if not measures:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("By language", anchor=False, width="content")
+        measure = _choice("Measure", {name: MEASURES[name].title for name in measures}, f"{key}-measure")
+    st.caption(MEASURES[measure].meaning)
+    show_chart(score_intervals(figures, measure), f"{key}-intervals")
+
+
+def _confusion(figures: Figures, key: str) -> None:
+    scales = {name: each[0] for name, each in _SCALES.items() if any(name in own for own in figures.values())}
+    if not scales:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("What is mistaken for what", anchor=False, width="content")
+        scale = _choice("Scale", scales, f"{key}-scale") if len(scales) > 1 else next(iter(scales))
+    _, classes, most_abreast = _SCALES[scale]
+    abreast = min(max(len(figures), 2), most_abreast)
+    for number, (name, own) in enumerate(figures.items()):
+        if number % abreast == 0:
+            columns = st.columns(abreast, gap="large")
+        with columns[number % abreast]:
+            st.markdown(f"**{literal(name)}**")
+            if scale in own:
+                show_chart(confusion_matrix(own[scale], classes), f"{key}-confusion-{number}")
+            else:
+                st.caption("It gave no such answers on these posts.")
+
+
+def _confidence(figures: Figures, key: str) -> None:
+    if not any(own.get("reliability") for own in figures.values()):
+        return
+    curves = {name: {"reliability": [], "coverage": [], **own} for name, own in figures.items()}
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Is its confidence honest?", anchor=False)
+        st.caption("On the dotted line it is. Below it, the model is surer than it should be.")
+        show_chart(reliability_plot(curves), f"{key}-reliability")
+    with right:
+        st.subheader("What if doubtful posts are set aside?", anchor=False)
+        st.caption("Point at a curve for the confidence to cut at.")
+        show_chart(coverage_curves(curves), f"{key}-coverage")

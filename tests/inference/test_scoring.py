@@ -1,0 +1,74 @@
+import io
+import os
+import signal
+from multiprocessing.connection import Connection
+
+import pytest
+
+from msa_core.data import NamedBytes, ReadOptions
+from msa_core.data import table as tables
+from msa_core.errors import MsaError
+from msa_core.inference import model_reference
+from msa_core.inference.model_reference import ModelReference, Scorer
+from msa_core.inference.scoring import Run, ordered_results, result_schema
+from msa_core.inference.workers import process_map
+from msa_core.workspace import checked_name
+
+
+def test_rows_are_read_no_sooner_than_they_are_written(monkeypatch):
+    monkeypatch.setattr(model_reference, "CHUNK_ROWS", 100)
+    table = tables.table_of_lines(io.BytesIO(b"fine\n" * 500), ReadOptions())
+    run = Run(Scorer(ModelReference.find("starter")), result_schema([table]), "csv", ReadOptions())
+    assert [table.rows_read for _ in run.pieces([table])] == [100, 200, 300, 400, 500]
+
+
+def test_long_posts_make_shorter_chunks(monkeypatch):
+    monkeypatch.setattr(tables, "_CHUNK_BYTES", 100_000)
+    with tables.open_table(NamedBytes("a.txt", (b"a" * 1000 + b"\n") * 1000), ReadOptions()) as table:
+        sizes = [len(chunk[0]) for chunk in table.chunks()]
+    assert sum(sizes) == 1000
+    assert max(sizes) <= 200
+
+
+def test_only_a_few_items_are_in_flight():
+    submitted = []
+
+    def submit(item):
+        submitted.append(item)
+        return lambda: item
+
+    seen = [(result, len(submitted)) for result in ordered_results(submit, range(5), lambda: 2)]
+    assert seen == [(0, 3), (1, 4), (2, 5), (3, 5), (4, 5)]
+
+
+def test_a_transformer_gets_small_chunks():
+    fast, slow = ModelReference.find("starter"), ModelReference.find("hf:owner/name")
+    assert Scorer(slow).chunk_rows < Scorer(fast, slow).chunk_rows < Scorer(fast).chunk_rows
+
+
+def test_a_worker_with_another_model_of_that_name_refuses():
+    with pytest.raises(MsaError, match="not the one that this run started with"):
+        Scorer(ModelReference("starter", "/absent", "0" * 64)).score(["fine"], None)
+
+
+def die_while_answering(_):
+    def send_a_part(pipe, content):
+        os.write(pipe.fileno(), content[:8])
+        signal.raise_signal(signal.SIGKILL)
+
+    Connection._send = send_a_part
+    return "an answer"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_a_worker_killed_halfway_through_its_answer_does_not_hang_the_run():
+    with pytest.raises(MsaError, match="--workers"), process_map(2) as run:
+        list(run(die_while_answering, [0]))
+
+
+def test_a_workers_error_reaches_the_caller_after_the_earlier_results():
+    with process_map(1) as run:
+        results = run(checked_name, ["one", "two", "../three"])
+        assert [next(results), next(results)] == ["one", "two"]
+        with pytest.raises(MsaError, match="cannot be a name"):
+            next(results)

@@ -1,0 +1,117 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from msa_core.analysis import quoting
+from msa_core.analysis.scoring import Scoring
+from msa_core.analysis.view import Settings, View
+from msa_core.data.writing import table_bytes
+from msa_core.errors import MsaError
+from msa_core.projects import corrections, saving
+from msa_core.workspace import Workspace
+from tests.analysis.made import WordModel, analysis_of, table_of
+
+
+def test_scoring_goes_on_after_an_interruption_and_scores_each_text_once():
+    model, posts = (
+        WordModel(),
+        table_of([f"{'bad' if n % 2 else 'good'} {n % 300}" for n in range(900)], lang=None).posts,
+    )
+    posts["lang"] = np.where(np.arange(900) % 300 < 150, "en", None)
+    scoring = Scoring(posts, model)
+
+    def interrupt(fraction, message=""):
+        if fraction > 0.3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        scoring.run(interrupt)
+    assert 0 < model.scored < 300
+    found = scoring.run()
+    assert model.scored <= 300
+    assert found["p_negative"].equals(WordModel().predict(posts["text"], posts["lang"])["p_negative"])
+    assert scoring.fits(posts.assign(topic="new"), model) and not scoring.fits(posts.assign(lang="ja"), model)
+
+
+def test_a_saved_analysis_reopens_the_same():
+    analysis = analysis_of(
+        ["bad", "最高", "NA", "https://t.co/1"], lang=["en", "ja", "en", None], id=["007", "8", None, "9"],
+        time=["2026-03-01T10:00Z"] * 4, reach=[1, 2, None, 4],
+    )  # fmt: skip
+    settings = Settings(
+        search="a", langs=["en"], fold=True, zone="Asia/Tokyo", keywords={"b": ["bad", "最悪"]}
+    )
+    saving.save_analysis("発売", analysis, settings)
+    opened, stored = saving.open_analysis("発売")
+    assert stored == settings and (opened.title, opened.model) == (analysis.title, analysis.model)
+    pd.testing.assert_frame_equal(opened.posts, analysis.posts)
+    pd.testing.assert_frame_equal(opened.original, analysis.original)
+
+
+def test_the_first_stored_format_still_opens():
+    results = {
+        "lang": "en", "status": "ok", "sentiment": "negative", "confidence": 0.8, "p_negative": 0.8,
+        "p_neutral": 0.1, "p_positive": 0.1, "rating": -1, "intensity": -1.0, "model": "gone@0123456789ab",
+    }  # fmt: skip
+    cells = {
+        "source/0": "bad",
+        **{f"results/{n}": value for n, value in enumerate(results.values())},
+        "original/0": "bad",
+    }
+    columns = {"source": ["text"], "results": list(results), "original": ["Tweet"]}
+    meta = {"format": 1, "title": "old.csv", "columns": columns, "settings": {"fold": True, "unknown": 1}}
+    Workspace().save_table("analyses", "old", pd.DataFrame([cells]), meta)
+    analysis, settings = saving.open_analysis("old")
+    assert View(analysis, settings).overall["net"] == -1 and analysis.model_name == "gone" and settings.fold
+
+
+@pytest.mark.parametrize(("meta", "message"), [({"format": 2}, "Upgrade"), ({"format": 1}, "lacks part")])
+def test_a_newer_or_broken_analysis_is_refused(meta, message):
+    Workspace().save_table("analyses", "odd", pd.DataFrame({"a": [1]}), meta)
+    with pytest.raises(MsaError, match=message):
+        saving.open_analysis("odd")
+
+
+def test_downloaded_rows_follow_the_filters_name_the_model_and_hold_no_formula():
+    analysis = analysis_of(["good", "=1+1 bad", "bad 最悪"])
+    corrections.correct(analysis, {2: "neutral"})
+    data = table_bytes(saving.scored_rows(View(analysis, Settings(search="bad"))), "csv")
+    rows = pd.read_csv(io.BytesIO(data), encoding="utf-8-sig", keep_default_na=False)
+    assert data.startswith(b"\xef\xbb\xbf") and rows["text"].tolist() == ["'=1+1 bad", "bad 最悪"]
+    assert rows["msa_model"].tolist() == [analysis.model] * 2
+    assert rows[["msa_sentiment", "msa_correction"]].values.tolist() == [
+        ["negative", ""],
+        ["negative", "neutral"],
+    ]
+
+
+def test_a_correction_is_stored_at_once_and_can_be_changed_or_taken_back():
+    analysis = analysis_of(["not bad", "RT @a: not bad", "good grief"])
+    corrections.correct(analysis, {0: "neutral"})
+    corrections.correct(analysis, {2: "negative"})
+    corrections.correct(analysis, {1: "positive"})
+    assert corrections.stored_corrections() == {"good grief": "negative", "RT @a: not bad": "positive"}
+    assert analysis.posts["score"].tolist() == [1, 1, -1]
+    assert corrections.checked_posts(analysis).index.tolist() == [1, 2]
+    corrections.correct(analysis, {0: None})
+    assert corrections.stored_corrections() == {"good grief": "negative"}
+    with pytest.raises(MsaError, match="not a sentiment"):
+        corrections.correct(analysis, {0: "meh"})
+
+
+def test_sessions_correcting_at_once_lose_nothing():
+    sessions = [analysis_of([f"post {n}"]) for n in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda analysis: corrections.correct(analysis, {0: "positive"}), sessions))
+    assert len(corrections.stored_corrections()) == 4
+
+
+@pytest.mark.parametrize(
+    "url", ["javascript:alert(1)", "data:text/html,x", "//example.com", "http://[", None]
+)
+def test_only_web_addresses_become_links(url):
+    assert quoting.post_link(url) == ""
+    assert quoting.post_link(" https://example.com/p/1") == "https://example.com/p/1"
