@@ -31,7 +31,7 @@ def columns(space: Space, kept: slice) -> Space:
 
 
 def figures(model: CnnModel, dev: pd.DataFrame) -> dict[str, float]:
-    """Macro-F1 by language, told the language, and the behavioural suite's pass rate."""
+    """Return macro-F1 by language, with the language given, and the behavioural suite's pass rate."""
     model.calibrate(dev, BALANCE)
     answered = dev.assign(said=model.predict(dev["text"], dev["lang"])["sentiment"].fillna("neutral"))
     scores = {
@@ -42,7 +42,7 @@ def figures(model: CnnModel, dev: pd.DataFrame) -> dict[str, float]:
 
 
 def steps(data: Path, work: Path, posts: pd.DataFrame, epochs: int) -> Iterator[tuple[str, CnnModel]]:
-    """Each model has everything that the one before it has."""
+    """Yield models that each add one ingredient to the one before."""
     human, dev = starter.weighted(starter.human_rows(posts)), dev_rows(posts)
     drilled = starter.weighted(human, drill_rows(data, human))
     space = starter.starter_space(data, drilled, work)

@@ -42,7 +42,7 @@ COUNT_RUNS = """() => {
 
 
 def made_posts(data: Path, count: int) -> pd.DataFrame:
-    """A month of posts about six brands."""
+    """Make a month of posts about six brands."""
     texts: list[str] = []
     for place, lang in enumerate(("en", "ja", "zh")):
         with gzip.open(data / "unlabelled" / f"{lang}.txt.gz", "rt", encoding="utf-8") as lines:
@@ -62,7 +62,7 @@ def made_posts(data: Path, count: int) -> pd.DataFrame:
 
 
 def peer_seconds(file: bytes) -> tuple[float, float]:
-    """The CPU seconds of the plain script: to its first charts, and to those of a search."""
+    """Return the CPU seconds of the plain script: to its first charts, and to those of a search."""
 
     def draw(posts: pd.DataFrame) -> None:
         px.line(posts.groupby(posts["time"].dt.floor("D"))["score"].mean()).to_json()
@@ -79,7 +79,7 @@ def peer_seconds(file: bytes) -> tuple[float, float]:
 
 @contextmanager
 def served() -> Iterator[tuple[str, psutil.Process]]:
-    """The app on loopback, with an empty workspace."""
+    """Serve the app on loopback, with an empty workspace."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -101,7 +101,7 @@ def served() -> Iterator[tuple[str, psutil.Process]]:
 def page_seconds(
     page: Page, server: psutil.Process, file: bytes, count: int
 ) -> Iterator[tuple[str, float, float]]:
-    """Each step with its wall seconds and the server's CPU seconds."""
+    """Yield each step with its wall seconds and the server's CPU seconds."""
 
     def timed(act: Callable[[], object]) -> tuple[float, float]:
         runs, start, used = page.evaluate("window.runs"), time.perf_counter(), sum(server.cpu_times()[:2])

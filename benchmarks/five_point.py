@@ -47,7 +47,7 @@ PRODUCT = ("median", SHARES[2])
 
 
 def splits(data: Path) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Rows that train, rows that stop training and calibrate, and rows that compare.
+    """Return rows that train, rows that stop training and calibrate, and rows that compare.
 
     EmoBank's dev rows are where the shipped models are scored, so Chinese compares on training rows.
     """
@@ -81,7 +81,7 @@ def _carved(posts: pd.DataFrame, sizes: dict[str, int]) -> pd.DataFrame:
 def trained_logits(
     kind: str, options: FitOptions, train: pd.DataFrame, stop: pd.DataFrame, dev: pd.DataFrame
 ) -> dict[str, Array]:
-    """One model's rating logits for the rows that calibrate and those that compare."""
+    """Return one model's rating logits for the rows that calibrate and those that compare."""
     model = get_kind(kind).model_class().fit(train, stop, options)
     return {
         name: np.asarray(model.scores(list(posts["text"]), list(posts["lang"])).rating)
@@ -90,7 +90,8 @@ def trained_logits(
 
 
 def errors(logits: dict[str, Array], stop: pd.DataFrame, dev: pd.DataFrame) -> dict[tuple[str, str], Array]:
-    """MAEᴹ in each language, by decision rule and by the class shares that the chances assume."""
+    """Return MAEᴹ in each language, by decision rule and by the class shares that the probabilities assume.
+    """
     classes, langs = stop["rating"].to_numpy(int) + 2, list(stop["lang"])
     observed, equal = (
         Calibration.fit(logits["stop"].astype(float), langs, classes, weights).chances(
@@ -107,7 +108,7 @@ def errors(logits: dict[str, Array], stop: pd.DataFrame, dev: pd.DataFrame) -> d
 
 
 def _cells(runs: list[Array]) -> list[str]:
-    """Each language's mean over the runs, the mean of those, and its range."""
+    """Return each language's mean over the runs, the mean of those, and its range."""
     means = np.mean(runs, axis=1)
     figures = [f"{value:.3f}" for value in (*np.mean(runs, axis=0), means.mean())]
     return [*figures, f"{means.min():.3f} to {means.max():.3f}"]

@@ -15,7 +15,7 @@ ENOUGH_SECONDS = 2.0  # A quicker pass is repeated.
 
 
 def shipped(name: str) -> Answer:
-    """From bare text: language detection is part of the time."""
+    """Return a shipped model that scores bare text, so that language detection is part of the time."""
     import msa_core
 
     model = msa_core.load(name)
@@ -23,7 +23,7 @@ def shipped(name: str) -> Answer:
 
 
 def xlm_r() -> Answer:
-    """XLM-T's architecture as transformers runs it. Its head is untrained, so it gives no answers."""
+    """Return XLM-T's architecture as transformers runs it. Its head is untrained, so it gives no answers."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -57,7 +57,7 @@ def snownlp() -> Answer:
 
 
 def fasttext_supervised(folder: Path) -> Answer:
-    """One model a language over MSA's tokens. It is told each post's language."""
+    """Return one fastText model per language over MSA's tokens. It is told each post's language."""
     sys.path.insert(0, str(FASTTEXT))
     import fasttext
 

@@ -69,7 +69,7 @@ def time_system(system: str, sets: dict[str, pd.DataFrame], folder: Path) -> dic
 
 
 def train_fasttext(data: Path, folder: Path) -> None:
-    """On the rows labelled by people that the starter also trains on."""
+    """Train fastText on the human-labelled rows that the starter also trains on."""
     sys.path.insert(0, str(FASTTEXT))
     import fasttext
 
@@ -88,7 +88,7 @@ def train_fasttext(data: Path, folder: Path) -> None:
 
 
 def against_peers(data: Path, count: int, folder: Path) -> pd.DataFrame:
-    """Every system on the same ``count`` posts of each headline test."""
+    """Measure every system on the same ``count`` posts of each headline test."""
     tests = {lang: read_source(data, name).query("split == 'test'") for lang, name in TESTS.items()}
     tests = {lang: posts.sample(min(count, len(posts)), random_state=0) for lang, posts in tests.items()}
     mixed = pd.concat(tests.values()).sample(frac=1, random_state=0)
@@ -113,7 +113,7 @@ def against_peers(data: Path, count: int, folder: Path) -> pd.DataFrame:
 
 
 def file_to_file(data: Path, folder: Path) -> pd.Series:
-    """``msa classify`` on raw posts, start-up included, against peers on samples of the same posts."""
+    """Time ``msa classify`` on raw posts, start-up included, against peers on samples of the same posts."""
     parts = [pd.DataFrame({"text": raw_posts(data, lang), "lang": lang}) for lang in LANGUAGES]
     posts = pd.concat(parts).drop_duplicates("text").sample(frac=1, random_state=0)
     even = posts.groupby("lang").head(100_000).sample(frac=1, random_state=0)

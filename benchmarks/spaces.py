@@ -32,7 +32,7 @@ def cpu_seconds(step: Callable[[], object]) -> float:
 
 
 def peer_seconds() -> float:
-    """OT on 3,000 pairs, then the ten nearest of 20,000 words for 500 more."""
+    """Time OT on 3,000 pairs, then the ten nearest of 20,000 words for 500 more."""
     from scipy.linalg import orthogonal_procrustes
     from sklearn.metrics.pairwise import cosine_similarity
 
@@ -80,7 +80,7 @@ def pages() -> None:
 
 
 def reading(folder: Path) -> None:
-    """The header promises 2,000,000 words. Neither reader looks past the limit, so few more are written."""
+    """Time both readers on a file whose header promises 2,000,000 words; neither reads past the limit."""
     rows = np.random.default_rng(0).normal(0, 0.1, (1000, DIMENSIONS))
     numbers = [" ".join(f"{value:.4f}" for value in row) for row in rows]
     with (folder / "large.vec").open("w") as file:

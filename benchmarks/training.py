@@ -36,7 +36,7 @@ Trainer = Callable[[Array, Sequences, Array, list[Array], int], tuple[Array, int
 
 
 def write_ids(data: Path, path: Path) -> None:
-    """The posts, OT-mapped vectors and folds of ``msa reproduce lu2018``."""
+    """Write the posts, OT-mapped vectors and folds of ``msa reproduce lu2018``."""
     from msa_core.alignment.aligner import Aligner
     from msa_core.papers.lu2018 import inputs
     from msa_core.papers.lu2018.corpus import Corpus
@@ -73,7 +73,7 @@ class PlainCnn(nn.Module):
 
 
 def plain(table: Array, posts: Sequences, classes: Array, split: list[Array], seed: int) -> tuple[Array, int]:
-    """Every post padded to the corpus's longest, with the same optimiser, batches and stopping rule."""
+    """Train with every post padded to the corpus's longest, and the same optimiser, batches and stopping."""
     torch.manual_seed(seed)
     ids, truth = torch.tensor(posts.padded()), torch.tensor(classes)
     (train, dev, test), network = map(torch.tensor, split), PlainCnn(table)
@@ -100,7 +100,7 @@ def plain(table: Array, posts: Sequences, classes: Array, split: list[Array], se
 def ours(
     device: str, table: Array, posts: Sequences, classes: Array, split: list[Array], seed: int
 ) -> tuple[Array, int]:
-    """What ``msa train --preset paper`` runs."""
+    """Train as ``msa train --preset paper`` does."""
     epochs = itertools.count()
 
     def report(fraction: float, message: str = "", **figures: float) -> None:
@@ -122,7 +122,7 @@ class Tally:
 
 
 def against(name: str, other: str, tallies: dict[str, Tally]) -> str:
-    """The ratio of two trainers' times, and the paired difference of their accuracies."""
+    """Describe the ratio of two trainers' times, and the paired difference of their accuracies."""
     own, peer = tallies[name], tallies[other]
     gains = 100 * np.subtract(own.right, peer.right, dtype=float)
     return (

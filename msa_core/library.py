@@ -27,7 +27,7 @@ TABLE_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
 
 
 def shelf_named(word: str) -> str:
-    """The shelf that ``model``, ``Models``, ``data-set``… means."""
+    """Return the category that a word such as ``model``, ``Models`` or ``data-set`` names."""
     plain = word.lower().replace("-", "").replace(" ", "")
     for name, shelf in SHELVES.items():
         if plain in (name, shelf.holds):
@@ -36,7 +36,7 @@ def shelf_named(word: str) -> str:
 
 
 def describe(entry: Entry) -> dict[str, Any]:
-    """An entry as ``msa list --json`` prints it."""
+    """Describe an entry as ``msa list --json`` prints it."""
     meta = entry.meta
     languages = meta.get("languages") or meta.get("langs") or ([meta["lang"]] if "lang" in meta else [])
     return {
@@ -53,7 +53,7 @@ def describe(entry: Entry) -> dict[str, Any]:
 
 
 def card_of(entry: Entry) -> dict[str, Any]:
-    """A model's card, or what another thing says of itself."""
+    """Return a model's card, or another item's metadata."""
     card = entry.meta.get("card")
     return card if isinstance(card, dict) else entry.meta
 
@@ -77,7 +77,7 @@ def _summary(entry: Entry) -> str:
 
 
 def export_formats(shelf: str) -> tuple[str, ...]:
-    """The extensions that a shelf's things export as. The first opens in MSA on any machine."""
+    """Return the extensions that a category's items export as. The first opens in MSA on any machine."""
     own = SUFFIX.lstrip(".")
     return (
         (own, *TABLE_FORMATS) if SHELVES[shelf].is_table else (own, "vec") if shelf == "vectors" else (own,)
@@ -85,7 +85,7 @@ def export_formats(shelf: str) -> tuple[str, ...]:
 
 
 def export_bytes(shelf: str, name: str, extension: str) -> bytes:
-    """A stored thing, checked for damage, as the content of one file."""
+    """Check a stored item for damage, and return it as the content of one file."""
     path = Workspace().find(shelf, name)
     if extension not in export_formats(shelf):
         choices = ", ".join(f".{each}" for each in export_formats(shelf))
@@ -117,7 +117,7 @@ def _plain_table(shelf: str, path: Path) -> pd.DataFrame:
 
 
 def _whole_space(path: Path) -> bytes:
-    """A space that refers to shipped vectors goes with a copy of them: another release has others."""
+    """Return a space with a copy of any shipped vectors that it refers to, which releases may change."""
     from msa_core.alignment.store import open_space, save_space
 
     with tempfile.TemporaryDirectory() as folder:
@@ -126,7 +126,7 @@ def _whole_space(path: Path) -> bytes:
 
 
 def export_file(shelf: str, name: str, target: Path) -> Path:
-    """Write a stored thing to ``target``, or into it if it is a folder. Its extension sets the format."""
+    """Write a stored item to ``target``, or into it if it is a folder. Its extension sets the format."""
     if target.is_dir():
         target = target / Workspace().find(shelf, name).name
     # Any name will do for MSA's own format, which is known by its content.
@@ -140,7 +140,7 @@ def export_file(shelf: str, name: str, target: Path) -> Path:
 
 
 def is_export(path: Path) -> bool:
-    """Whether a file is, or is named like, one that MSA stored."""
+    """Return whether a file is, or is named like, one that MSA stored."""
     if not path.is_file():
         raise MsaError(f"There is no file at {path}. Check the path.")
     with path.open("rb") as file:
@@ -148,7 +148,7 @@ def is_export(path: Path) -> bool:
 
 
 def import_export(path: Path, name: str | None = None, replace: bool = False) -> tuple[str, str]:
-    """Take in a file that MSA exported, once it has been opened whole. Returns its shelf and name."""
+    """Verify and import a file that MSA exported, and return its category and name."""
     holds = read_header(path).holds
     shelf = next((key for key, each in SHELVES.items() if each.holds == holds), None)
     if shelf is None:
@@ -168,7 +168,7 @@ def import_export(path: Path, name: str | None = None, replace: bool = False) ->
 def import_upload(
     file_name: str, content: bytes, name: str | None = None, remote: bool = False
 ) -> tuple[str, str]:
-    """As :func:`import_export`, for a file's content. A ``remote`` visitor's model may name no folder."""
+    """Import a file's content as :func:`import_export` does. A ``remote`` model may name no folder."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, suggested_name(Path(file_name).stem) + SUFFIX)
         with atomic_path(path) as temporary:
@@ -180,7 +180,7 @@ def import_upload(
 
 
 def store_posts(table: PostTable, name: str | None = None, replace: bool = False) -> str:
-    """Keep a file's posts as a data set, by default under the file's name. Returns the name."""
+    """Store a file's posts as a data set, by default under the file's name, and return the name."""
     from msa_core.training.rows import training_posts
 
     posts = training_posts(table)
@@ -192,7 +192,7 @@ def store_posts(table: PostTable, name: str | None = None, replace: bool = False
 
 
 def store_vectors(vectors: Vectors, file_name: str, name: str | None = None, replace: bool = False) -> str:
-    """Keep word vectors, by default under their file's name. Returns the name."""
+    """Store word vectors, by default under their file's name, and return the name."""
     from msa_core.embeddings.store import save_vectors
 
     with Workspace().lock("vectors"):
@@ -202,7 +202,7 @@ def store_vectors(vectors: Vectors, file_name: str, name: str | None = None, rep
 
 
 def _target(shelf: str, name: str | None, stem: str, replace: bool) -> Path:
-    """Without a name, a free one like ``stem``; with one, never over another thing by accident."""
+    """Return the path for ``name``, or for a free name like ``stem``. Only ``replace`` allows overwriting."""
     workspace = Workspace()
     if name is None:
         name = suggested_name(stem) if replace else workspace.free_name(shelf, stem)

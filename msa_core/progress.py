@@ -1,10 +1,10 @@
-"""How long work tells its caller how far it is."""
+"""Progress reporting for long work."""
 
 from typing import Protocol
 
 
 class Reporter(Protocol):
-    """Takes the share done (0 to 1), what is going on, and any figures to plot."""
+    """A callback that takes the share done (0 to 1), a message, and any metrics to plot."""
 
     def __call__(self, fraction: float, message: str = "", **figures: float) -> None: ...
 
@@ -14,7 +14,7 @@ def silent(fraction: float, message: str = "", **figures: float) -> None:
 
 
 def part(report: Reporter, start: float, end: float) -> Reporter:
-    """A reporter for one step that covers ``start`` to ``end`` of the whole."""
+    """Return a reporter for one step that covers ``start`` to ``end`` of the whole."""
 
     def step(fraction: float, message: str = "", **figures: float) -> None:
         report(start + fraction * (end - start), message, **figures)

@@ -1,4 +1,4 @@
-"""The file format of every stored array-like thing: one safetensors file with a JSON header."""
+"""The file format of every stored item: one safetensors file with a JSON header."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Bundle:
-    """A stored thing: what it is (``model``, ``vectors``, ``space``…), its JSON and its arrays."""
+    """A stored item: its type (``model``, ``vectors``, ``space``…), its JSON and its arrays."""
 
     holds: str
     meta: dict[str, Any]
@@ -58,7 +58,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 
 def content_digest(meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> str:
-    """SHA-256 over the JSON and every array's name, type, shape and bytes."""
+    """Return the SHA-256 of the JSON and of every array's name, type, shape and bytes."""
     digest = hashlib.sha256(json.dumps(meta, sort_keys=True).encode())
     for name in sorted(arrays):
         array = np.ascontiguousarray(arrays[name])
@@ -68,7 +68,7 @@ def content_digest(meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> str:
 
 
 def write_bundle(path: Path, holds: str, meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> str:
-    """Write the file whole or not at all, and return its content hash."""
+    """Write the file atomically, and return its content hash."""
     meta = json.loads(json.dumps(meta))
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     digest = content_digest(meta, arrays)
@@ -79,12 +79,12 @@ def write_bundle(path: Path, holds: str, meta: Mapping[str, Any], arrays: Mappin
 
 
 def read_header(path: Path) -> Bundle:
-    """A stored thing without its arrays, which is quick but does not check them."""
+    """Read a stored item without its arrays, which is quick but does not verify them."""
     return _read(path, with_arrays=False)
 
 
 def read_bundle(path: Path, holds: str | None = None) -> Bundle:
-    """Read and verify a stored thing, refusing one that holds anything but ``holds``."""
+    """Read and verify a stored item, refusing one whose type is not ``holds``."""
     bundle = _read(path, with_arrays=True)
     if holds is not None and bundle.holds != holds:
         raise MsaError(f"{path.name} holds {bundle.holds}, not {holds}. Choose a {holds} file.")
@@ -117,13 +117,13 @@ def _damaged(path: Path) -> MsaError:
 
 
 def pack_strings(strings: Sequence[str]) -> Array:
-    """A list of strings as a byte array, for vocabularies too long for the header."""
+    """Pack a list of strings into a byte array, for vocabularies too long for the header."""
     text = json.dumps(list(strings), ensure_ascii=False, separators=(",", ":"))
     return np.frombuffer(zlib.compress(text.encode("utf-8", "surrogatepass")), np.uint8)
 
 
 def unpack_strings(packed: Array) -> list[str]:
-    """The inverse of :func:`pack_strings`."""
+    """Unpack the result of :func:`pack_strings`."""
     stream = zlib.decompressobj()
     raw = stream.decompress(packed.tobytes(), MAX_UNPACKED_BYTES)
     if not stream.eof:
@@ -132,11 +132,11 @@ def unpack_strings(packed: Array) -> list[str]:
 
 
 def quantise(matrix: Array) -> tuple[Array, Array]:
-    """A matrix as int8 with one float32 scale a row."""
+    """Quantise a matrix to int8, with one float32 scale per row."""
     scale = (np.abs(matrix).max(axis=1, keepdims=True, initial=0) / 127).astype(np.float32)
     return np.rint(matrix / np.where(scale > 0, scale, 1)).astype(np.int8), scale
 
 
 def dequantise(codes: Array, scale: Array) -> Array:
-    """The float32 matrix that :func:`quantise` approximated."""
+    """Return the float32 matrix that :func:`quantise` approximated."""
     return codes.astype(np.float32) * scale

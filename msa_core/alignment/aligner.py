@@ -25,7 +25,7 @@ PRECISION_AT = (1, 5, 10)
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One map's record on the held-out pairs. ``before`` is NaN where the dimensions differ."""
+    """One map's results on the held-out pairs. ``before`` is NaN where the dimensions differ."""
 
     lang: str
     method: str
@@ -38,7 +38,7 @@ class Result:
     neighbours_kept: float
 
     def figures(self) -> dict[str, Any]:
-        """The numbers that the page shows and ``msa align`` prints."""
+        """Return the metrics that the page shows and ``msa align`` prints."""
         before = float(self.before.mean())
         return {
             "angle_before": None if np.isnan(before) else before,
@@ -51,7 +51,7 @@ class Result:
 
 
 class Aligner:
-    """Chooses the pivots once, and remembers recent fits and results."""
+    """An aligner of one language to the target. It chooses the pivots once, and caches recent fits."""
 
     def __init__(
         self,
@@ -75,13 +75,13 @@ class Aligner:
         self._measured: Callable[[str, int, str], Result] = lru_cache(maxsize=256)(self._measure)
 
     def usable(self, pairs: int) -> int:
-        """K, or as many training pairs as there are."""
+        """Return K, or the number of training pairs if that is fewer."""
         if pairs < 1:
             raise MsaError(f"A map cannot be fitted on {pairs} pairs. Try 1000.")
         return min(pairs, len(self.pivots.train))
 
     def mapped(self, method: str, pairs: int) -> tuple[Vectors, Vectors]:
-        """The whole target and source vocabularies in the shared space."""
+        """Return the whole target and source vocabularies in the shared space."""
         chosen = get_method(method)
         source, target = self._normalised(chosen.steps)
         moved = self._fitted(chosen.name, self.usable(pairs))(source).astype(np.float32, copy=False)
@@ -93,7 +93,7 @@ class Aligner:
         return self._measured(get_method(method).name, self.usable(pairs), retrieval)
 
     def notes(self, method: str, pairs: int) -> list[str]:
-        """Where the request could not be met to the letter, and what was done."""
+        """Return notes on where the request could not be met exactly, and what was done instead."""
         chosen, name, used = get_method(method), language_name(self.source.lang), self.usable(pairs)
         sizes = self.source.dimensions, self.target.dimensions
         notes = []
@@ -152,7 +152,8 @@ class Aligner:
 
     @cached_property
     def _candidates(self) -> tuple[Array, list[list[int]]]:
-        """The frequent target rows with any rarer test word, and the right answers as places in them."""
+        """Return the candidate target rows (frequent words and test words), and each answer's index in them.
+        """
         frequent = np.arange(min(measures.CANDIDATES, len(self.target.words)))
         rows = np.union1d(frequent, self.pivots.test[:, 1])
         places = {row: place for place, row in enumerate(rows.tolist())}

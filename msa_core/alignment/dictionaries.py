@@ -27,7 +27,7 @@ _CACHE_VERSION = 1
 
 
 def read_dictionary(path: Readable, lang: str) -> list[Pair]:
-    """A MUSE file or a two-column CSV in either column order, spelt as the tokenizer spells."""
+    """Read a MUSE file or a two-column CSV in either column order, in the tokenizer's spelling."""
     name = source_name(path)
     with read_errors(name), ExitStack() as stack:
         file = open_source(path, None, stack)
@@ -52,7 +52,7 @@ def read_dictionary(path: Readable, lang: str) -> list[Pair]:
 
 
 def _pairs(lines: list[str], separator: str) -> Iterator[Pair]:
-    """The lines that hold two cells, not counting empty ones, row numbers and scores."""
+    """Yield the lines that hold two cells, not counting empty cells, row numbers and scores."""
     for line in lines:
         cells = line.split() if separator == " " else line.split(separator)
         if '"' in line:
@@ -85,7 +85,7 @@ def _spelt(english: list[str], other: list[str], lang: str) -> list[Pair]:
 
 
 def default_dictionary(lang: str) -> list[Pair]:
-    """JMdict for Japanese, CC-CEDICT for Chinese. A word's main meaning comes before its others."""
+    """Return JMdict's pairs for Japanese or CC-CEDICT's for Chinese, with a word's main meaning first."""
     if lang not in PACKAGED:
         raise MsaError(
             f"There is no built-in dictionary for {language_name(lang)}. Give a file of word pairs, "
@@ -96,7 +96,7 @@ def default_dictionary(lang: str) -> list[Pair]:
 
 @cache
 def _packaged_pairs(lang: str) -> tuple[Pair, ...]:
-    """Parsing takes seconds, so the result is kept in the user's cache folder where that is possible."""
+    """Parse a packaged dictionary, caching the result in the user's cache folder since that takes seconds."""
     file, version = PACKAGED[lang].locate()
     kept = user_cache_path("msa", appauthor=False) / f"dictionary-{lang}-{version}-{_CACHE_VERSION}{SUFFIX}"
     with suppress(MsaError):

@@ -31,12 +31,12 @@ _HALF_CENTRED_WORDS = 100
 
 
 def encoded_words_cache() -> Path:
-    """The workspace's file of words that the encoder has seen."""
+    """Return the workspace's file of words that the encoder has seen."""
     return Workspace().root / "cache" / f"encoded-words{SUFFIX}"
 
 
 def vocabularies_of(texts: Sequence[str], langs: Sequence[str | None], limit: int) -> dict[str, list[str]]:
-    """Each language's ``limit`` most frequent tokens. A text with no language given has it detected."""
+    """Return each language's ``limit`` most frequent tokens, detecting any language that is not given."""
     given = {language_code(lang) for lang in set(langs) if lang}
     posts = triage(texts, langs, {*LANGUAGES, *filter(None, given)})
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -47,7 +47,7 @@ def vocabularies_of(texts: Sequence[str], langs: Sequence[str | None], limit: in
 
 
 def encoder_space(vocabularies: Vocabularies, report: Reporter = silent) -> Space:
-    """Each word encoded alone, less its language's mean, which says only what language it is in."""
+    """Build a space by encoding each word alone and subtracting its language's mean."""
     langs = sorted(vocabularies, key=lambda lang: lang != "en")
     meta = {"source": ENCODER, "tokenizer": asdict(Tokenizer())}
     vectors = {}
@@ -67,7 +67,7 @@ def hand_over(vocabularies: Vocabularies, folder: Path) -> None:
 
 
 def encode_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
-    """The job that saves the encoder's space as ``name``."""
+    """Run the job that saves the encoder's space as ``name``."""
     path = Workspace().path_for("spaces", arguments["name"])
     save_space(encoder_space(json.loads((folder / _INPUT).read_text("ascii")), report), path, compact=True)
     return {"name": path.stem}

@@ -39,7 +39,7 @@ def fit_space(
 
 
 def joined_space(aligners: Sequence[Aligner], method: str, pairs: int, retrieval: str = "cosine") -> Space:
-    """The space of aligners that have one target."""
+    """Join aligners that have one target into a space."""
     if not aligners:
         raise MsaError("There is nothing to map. Give the vectors of at least one more language.")
     target = aligners[0].target

@@ -26,7 +26,7 @@ INDUCE_TASK = "induce-pairs"
 def induced_dictionary(
     target: Vectors, source: Vectors, cache: Path | None = None, report: Reporter = silent
 ) -> list[tuple[str, str]]:
-    """Frequent words (target, source) whose encodings are each other's nearest by CSLS."""
+    """Return the frequent words (target, source) whose encodings are mutual nearest neighbours by CSLS."""
     targets, sources = (
         [word for word in v.words[:INDUCED_WORDS] if word.isalpha()] for v in (target, source)
     )
@@ -38,7 +38,7 @@ def induced_dictionary(
 
 
 def dictionary_from(choice: str, target: Vectors, source: Vectors, report: Reporter = silent) -> list[Pair]:
-    """The pairs that ``choice`` names: ``default``, ``encoder`` or a file's path."""
+    """Return the pairs that ``choice`` names: ``default``, ``encoder`` or a file's path."""
     if choice == INDUCED:
         return induced_pairs(target, source, report)
     if choice != BUILT_IN:
@@ -52,13 +52,13 @@ def dictionary_from(choice: str, target: Vectors, source: Vectors, report: Repor
 
 
 def induced_file(target: Vectors, source: Vectors) -> Path:
-    """Where the encoder's pairs for these two vocabularies are kept."""
+    """Return where the encoder's pairs for these two vocabularies are kept."""
     digest = content_digest({"target": target.words, "source": source.words}, {})
     return Workspace().root / "cache" / f"pairs-{digest[:24]}{SUFFIX}"
 
 
 def induced_pairs(target: Vectors, source: Vectors, report: Reporter = silent) -> list[Pair]:
-    """The encoder's pairs, found once."""
+    """Return the encoder's pairs, from the cache if they have been found before."""
     kept = induced_file(target, source)
     if not kept.is_file():
         pairs = induced_dictionary(target, source, encoded_words_cache(), report)
@@ -68,6 +68,6 @@ def induced_pairs(target: Vectors, source: Vectors, report: Reporter = silent) -
 
 
 def induce_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
-    """The job that finds pairs for the stored vectors ``target`` and ``source``."""
+    """Run the job that finds pairs for the stored vectors ``target`` and ``source``."""
     target, source = vectors_from(arguments["target"]), vectors_from(arguments["source"])
     return {"pairs": len(induced_pairs(target, source, report))}

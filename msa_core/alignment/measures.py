@@ -1,4 +1,4 @@
-"""What a map achieved: angles, translation ranks, and harm to a language's own neighbourhoods."""
+"""Metrics of a map: angles, translation ranks, and how well neighbourhoods are preserved."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,13 @@ _NEIGHBOURS = 10
 
 
 def angles(first: Array, second: Array) -> Array:
-    """The angle in degrees between each pair of rows."""
+    """Return the angle in degrees between each pair of rows."""
     cosines = (unit(first.astype(np.float64)) * unit(second.astype(np.float64))).sum(axis=1)
     return np.degrees(np.arccos(np.clip(cosines, -1, 1)))
 
 
 def translation_ranks(scores: Array, answers: Sequence[Sequence[int]]) -> Array:
-    """The place of each query's best right answer among the columns, from 1. Ties count against it."""
+    """Return the rank, from 1, of each query's best correct answer. Ties count against it."""
     ranks = []
     for row, right in zip(scores, answers, strict=True):
         own = row[list(right)]
@@ -30,11 +30,11 @@ def translation_ranks(scores: Array, answers: Sequence[Sequence[int]]) -> Array:
 
 
 def neighbourhoods(matrix: Array) -> Array:
-    """The ten nearest rows of some evenly spread rows, themselves left out."""
+    """Return the ten nearest neighbours of an evenly spread sample of rows."""
     pool = unit(matrix)
     return nearest(pool[:: max(len(pool) // _NEIGHBOURHOODS, 1)], pool, _NEIGHBOURS + 1)[:, 1:]
 
 
 def neighbours_kept(before: Array, after: Array) -> float:
-    """The share of the :func:`neighbourhoods` ``before`` that are still there ``after``."""
+    """Return the share of the :func:`neighbourhoods` ``before`` that are still there ``after``."""
     return float((before[:, :, None] == after[:, None, :]).any(axis=2).mean()) if before.size else 1.0

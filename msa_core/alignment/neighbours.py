@@ -16,7 +16,7 @@ _SHORTLIST = 300
 
 
 def find_word(vectors: Vectors, typed: str) -> int | None:
-    """The row of a word as someone typed it: in any case, width or script, or as an emoji or face."""
+    """Return the row of a word as someone typed it: in any case, width or script, or as an emoji or face."""
     typed = typed.strip()[:200]
     tokens = Tokenizer().tokens(typed, vectors.lang)
     spellings = [typed, *token_spellings([typed], vectors.lang), *(tokens if len(tokens) == 1 else [])]
@@ -26,7 +26,7 @@ def find_word(vectors: Vectors, typed: str) -> int | None:
 def neighbours(
     space: Space, word: str, lang: str, k: int = 10, retrieval: str = "cosine"
 ) -> dict[str, list[tuple[str, float]]]:
-    """Each language's ``k`` nearest words with their cosines, best first, without the word itself."""
+    """Return each language's ``k`` nearest words with their cosines, best first, without the word itself."""
     check_retrieval(retrieval)
     if lang not in space.vectors:
         raise MsaError(f"This space has no {language_name(lang)}. Choose among {', '.join(space.vectors)}.")

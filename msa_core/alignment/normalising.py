@@ -1,4 +1,4 @@
-"""What is done to each language's vectors before a map is fitted."""
+"""Normalising each language's vectors before a map is fitted."""
 
 from collections.abc import Sequence
 
@@ -8,13 +8,13 @@ from msa_core.storage import Array
 
 
 def unit(matrix: Array) -> Array:
-    """Rows scaled to length 1. A row of zeros stays as it is."""
+    """Scale rows to length 1. A row of zeros stays as it is."""
     lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
     return matrix / np.where(lengths > 0, lengths, 1)
 
 
 def centre(matrix: Array) -> Array:
-    """Rows less their mean."""
+    """Subtract the mean row."""
     return matrix - matrix.mean(axis=0, dtype=np.float64).astype(matrix.dtype)
 
 
@@ -24,7 +24,7 @@ ITERATIVE = ("unit", "centre") * 5 + ("unit",)
 
 
 def normalised(matrix: Array, steps: Sequence[str]) -> Array:
-    """The matrix after each named step in turn."""
+    """Apply each named normalising step in turn."""
     for step in steps:
         matrix = STEPS[step](matrix)
     return matrix

@@ -34,7 +34,7 @@ class Packaged:
     credit: str
 
     def locate(self) -> tuple[Path, str]:
-        """The data file and its package's version."""
+        """Return the data file and its package's version."""
         try:
             installed = metadata.distribution(self.package)
         except metadata.PackageNotFoundError as error:
@@ -46,7 +46,7 @@ class Packaged:
 
 
 def _glosses(sense: str) -> list[str]:
-    """The short English glosses of one sense, without asides or a leading 'to' or article."""
+    """Return the short English glosses of one sense, without asides or a leading 'to' or article."""
     bare = _ASIDE.sub("", _ASIDE.sub("", sense)).lower()
     glosses = (_LEAD_IN.sub("", " ".join(gloss.split())).rstrip("!?") for gloss in re.split("[/;]", bare))
     short = (gloss for gloss in glosses if gloss.count(" ") < _GLOSS_WORDS and _PLAIN_GLOSS.fullmatch(gloss))
@@ -54,7 +54,7 @@ def _glosses(sense: str) -> list[str]:
 
 
 def edict_pairs(line: str) -> list[Pair]:
-    """The pairs in one line of EDICT2: ``kanji;kanji [reading;reading] /(tags) gloss/gloss/id/``."""
+    """Return the pairs in one line of EDICT2: ``kanji;kanji [reading;reading] /(tags) gloss/gloss/id/``."""
     head, _, body = line.partition(" /")
     written, _, read = head.rstrip("]").partition(" [")
     senses = _NUMBERED_SENSE.split(body.rpartition("EntL")[0])
@@ -77,7 +77,7 @@ def _edict(path: Path) -> Iterator[Pair]:
 
 
 def cedict_pairs(line: str) -> list[Pair]:
-    """The pairs in one line of CC-CEDICT: ``traditional simplified [pinyin] /sense/sense/``."""
+    """Return the pairs in one line of CC-CEDICT: ``traditional simplified [pinyin] /sense/sense/``."""
     head, _, body = line.partition(" /")
     if line.startswith("#") or not body:
         return []

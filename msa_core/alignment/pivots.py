@@ -49,7 +49,7 @@ class Pivots:
 def select_pivots(
     target: Vectors, source: Vectors, dictionary: Dictionary, held_out: int = TEST_PAIRS
 ) -> Pivots:
-    """One pair for each plain target word that has a translation in the source vocabulary.
+    """Choose one pair for each plain target word that has a translation in the source vocabulary.
 
     The test pairs are spread evenly over the ranks that K=5000 reaches, so they do not depend on K.
     With under twice ``held_out`` pairs, a fifth are held out. The dictionary's columns may be in
@@ -97,7 +97,7 @@ def _rows(target: Vectors, source: Vectors, dictionary: Dictionary) -> set[tuple
 
 
 def _split(pairs: Array, uses: Counter[int], wanted: int) -> tuple[Array, Array]:
-    """Test pairs come from source words that are used once, so that holding them out costs no others."""
+    """Hold out test pairs whose source word is used only once, so that no training pair is lost with them."""
     eligible = np.flatnonzero([uses[row] == 1 for row in pairs[:, 0].tolist()])
     if len(eligible) < wanted:
         eligible = np.sort(np.unique(pairs[:, 0], return_index=True)[1])

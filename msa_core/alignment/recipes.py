@@ -11,7 +11,7 @@ from msa_core.storage import Array
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """One language's mapped vectors are ``(rows - offset) @ matrix``.
+    """A map stored in place of its output: the mapped vectors are ``(rows - offset) @ matrix``.
 
     With ``anchors``, each word then turns towards that row of the target language, as strongly as
     ``pulls`` says, and keeps its length.
@@ -23,11 +23,14 @@ class Recipe:
     pulls: Array | None = None
 
     def arrays(self) -> dict[str, Array]:
-        """The fields that are set."""
+        """Return the fields that are set, as arrays to store."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def apply(self, vectors: Vectors, target: Vectors | None = None) -> Vectors:
-        """``target`` is the target language's mapped vectors, which only ``anchors`` need."""
+        """Map the vectors.
+
+        ``target`` is the target language's mapped vectors, which only ``anchors`` need.
+        """
         moved = (vectors.matrix - self.offset) @ self.matrix
         if target is not None and self.pulls is not None:
             turned = unit(moved) + self.pulls[:, None] * unit(target.matrix[self.anchors])

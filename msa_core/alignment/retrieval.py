@@ -17,20 +17,20 @@ _GROUP = 20
 
 
 def check_retrieval(retrieval: str) -> None:
-    """Refuse an unknown way of retrieving."""
+    """Raise for an unknown retrieval method."""
     if retrieval not in RETRIEVALS:
         raise MsaError(f"There is no retrieval '{retrieval}'. Use {' or '.join(RETRIEVALS)}.")
 
 
 def similarity_blocks(queries: Array, pool: Array) -> Iterator[Array]:
-    """Dot products of every query with the pool, a few queries at a time to bound memory."""
+    """Yield the dot products of the queries with the pool, a few queries at a time to bound memory."""
     step = max(_BLOCK_CELLS // max(len(pool), 1), 1)
     for start in range(0, len(queries), step):
         yield queries[start : start + step] @ pool.T
 
 
 def top_columns(scores: Array, k: int) -> Array:
-    """The columns of each row's ``k`` highest scores, best first."""
+    """Return the columns of each row's ``k`` highest scores, best first."""
     if k == 1:
         return scores.argmax(axis=1)[:, None]
     k = min(k, scores.shape[1])
@@ -40,19 +40,19 @@ def top_columns(scores: Array, k: int) -> Array:
 
 
 def nearest(queries: Array, pool: Array, k: int = 1, penalty: Array | float = 0.0) -> Array:
-    """Each unit query's ``k`` best rows of the unit pool. ``penalty`` is taken off each pool row."""
+    """Return each unit query's ``k`` nearest rows of the unit pool, after subtracting ``penalty``."""
     return np.concatenate([top_columns(block - penalty, k) for block in similarity_blocks(queries, pool)])
 
 
 def hub_penalty(pool: Array, others: Array) -> Array:
-    """Half of each pool row's mean cosine to its nearest ``others``. Cosine less this ranks as CSLS."""
+    """Return CSLS's penalty for each pool row: half its mean cosine to its nearest ``others``."""
     k = min(CSLS_NEIGHBOURS, len(others))
     blocks = similarity_blocks(pool, others)
     return np.concatenate([_highest(block, k).mean(axis=1) for block in blocks]) / 2
 
 
 def _highest(scores: Array, k: int) -> Array:
-    """Each row's ``k`` highest scores, sought only in the ``k`` groups of columns with the best maxima."""
+    """Return each row's ``k`` highest scores, searching only the ``k`` column groups with the best maxima."""
     groups = scores.shape[1] // _GROUP
     if groups > k:
         grouped = scores[:, : groups * _GROUP].reshape(len(scores), _GROUP, groups)
@@ -63,7 +63,7 @@ def _highest(scores: Array, k: int) -> Array:
 
 
 def mutual_neighbours(sources: Array, targets: Array) -> Array:
-    """Rows (source, target) of unit vectors that are each other's best match by CSLS."""
+    """Return the rows (source, target) of unit vectors that are mutual nearest neighbours by CSLS."""
     forward = nearest(sources, targets, penalty=hub_penalty(targets, sources[:CSLS_POOL]))[:, 0]
     backward = nearest(targets, sources, penalty=hub_penalty(sources, targets[:CSLS_POOL]))[:, 0]
     rows = np.flatnonzero(backward[forward] == np.arange(len(sources)))

@@ -8,7 +8,7 @@ from msa_core.embeddings.vectors import Vectors
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """``vectors`` are already mapped and have equal dimensions. ``meta`` says how they were made.
+    """Word vectors of several languages, mapped into one space. ``meta`` says how they were made.
 
     The first language is the one that the others were mapped to. For looking at the space,
     ``unmapped`` has the frequent words as they were before, and ``held_out`` has translations
@@ -26,5 +26,5 @@ class Space:
 
     @property
     def target(self) -> str:
-        """The language that the others were mapped to."""
+        """Return the language that the others were mapped to."""
         return next(iter(self.vectors))

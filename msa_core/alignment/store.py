@@ -115,6 +115,6 @@ def _shipped_vectors(reference: Mapping[str, str], path: Path) -> Vectors:
 
 
 def load_space(name: str) -> Space:
-    """A stored or shipped space, or a space file."""
+    """Load a stored or shipped space, or a space file."""
 
     return open_space(Workspace().find("spaces", name))

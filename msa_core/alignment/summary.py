@@ -29,12 +29,12 @@ MEASURES = {
 
 
 def result_table(results: Sequence[Result]) -> pd.DataFrame:
-    """A row for each result: its language, method and figures."""
+    """Return a row for each result: its language, method and figures."""
     return pd.DataFrame([{"lang": each.lang, "method": each.method, **each.figures()} for each in results])
 
 
 def pair_table(result: Result) -> pd.DataFrame:
-    """The held-out pairs, from the one that gained most. With no angle before, from the closest."""
+    """Tabulate the held-out pairs, the most improved first, or the closest first if there is no "before"."""
     table = pd.DataFrame(result.words, columns=["target", "source"]).assign(
         before=result.before,
         after=result.after,
@@ -46,7 +46,7 @@ def pair_table(result: Result) -> pd.DataFrame:
 
 
 def curve_table(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval: str) -> pd.DataFrame:
-    """Figures at each of the paper's K that the dictionary allows. Trained maps get only the chosen K."""
+    """Tabulate the metrics at each of the paper's K that the dictionary allows. Trained maps get one K."""
     results = []
     for method in methods:
         sizes = PAPER_SIZES if METHODS[method].closed_form else (pairs,)
@@ -62,7 +62,7 @@ def _paper_angle(result: Result) -> float | None:
 
 
 def beside_paper(curves: pd.DataFrame) -> pd.DataFrame:
-    """Our mean angles above Lu et al.'s, for the maps and languages that they tried."""
+    """Tabulate our mean angles above Lu et al.'s, for the maps and languages that they tried."""
     rows = []
     for (lang, method), own in curves.dropna(subset="paper").groupby(["lang", "method"], sort=False):
         sides = (
@@ -77,7 +77,7 @@ def beside_paper(curves: pd.DataFrame) -> pd.DataFrame:
 
 
 def plain_reading(results: Sequence[Result]) -> str:
-    """What one language's results mean, in a few sentences."""
+    """Describe one language's results in a few sentences."""
     rows = [(METHODS[result.method].title, result.figures()) for result in results]
     closest, near = min(rows, key=lambda row: row[1]["angle_after"])
     best, right = max(rows, key=lambda row: (row[1]["precision_at_1"], row[1]["precision_at_10"]))

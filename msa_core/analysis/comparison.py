@@ -1,4 +1,4 @@
-"""Which groups of posts differ beyond chance."""
+"""Significance tests between groups of posts."""
 
 from itertools import combinations
 
@@ -10,7 +10,7 @@ ALL = "all"
 
 
 def group_differences(by_topic: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
-    """Every pair of languages, overall and within a topic, and every pair of topics, as one family.
+    """Test every pair of languages, overall and within a topic, and every pair of topics, as one family.
 
     ``by_topic`` has a row for each topic of each post. A row of the result has ``kind`` (``lang`` or
     ``topic``), ``within`` (a topic, or a gap), ``first`` and ``second``; ``p`` is Holm-adjusted.
@@ -36,7 +36,7 @@ def group_differences(by_topic: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFra
 def period_differences(
     posts: tuple[pd.DataFrame, pd.DataFrame], by_topic: tuple[pd.DataFrame, pd.DataFrame]
 ) -> pd.DataFrame:
-    """Two periods overall, in each language and in each topic. ``kind`` and ``group`` name the row."""
+    """Test two periods overall, in each language and in each topic. ``kind`` and ``group`` name a row."""
     parts = []
     for kind, frames in ((ALL, posts), ("lang", posts), ("topic", by_topic)):
         by = [] if kind == ALL else [kind]

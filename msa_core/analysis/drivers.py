@@ -22,7 +22,7 @@ WEAKEST = 0.25  # A phrase this likely to stand out by chance is not even a hint
 class Driver:
     """A phrase, the posts that hold it, and its share of posts on its own side and on the other.
 
-    ``sure``: it stands out even after allowing for the number of phrases tried.
+    ``significant`` says that it stands out even after allowing for the number of phrases tried.
     """
 
     text: str
@@ -45,13 +45,13 @@ class Contrast:
 
 
 class PhraseIndex:
-    """The phrases of one analysis's posts, cut when first asked for."""
+    """A cache of the phrases of one analysis's posts."""
 
     def __init__(self) -> None:
         self._by_row: dict[int, frozenset[Phrase]] = {}
 
     def of(self, posts: pd.DataFrame, lang: str) -> dict[int, frozenset[Phrase]]:
-        """Each post's phrases, by its row."""
+        """Return each post's phrases, by its row."""
         known = self._by_row if len(self._by_row) < MAX_CACHED_POSTS else {}
         rows = posts.index.tolist()
         new = [row for row in rows if row not in known]
@@ -90,13 +90,13 @@ def contrast(
 
 
 def main_languages(posts: pd.DataFrame) -> list[str]:
-    """The languages of the scored posts, the most common first."""
+    """Return the languages of the scored posts, the most common first."""
     counts = posts.loc[posts["score"].notna() & (posts["lang"] != "und"), "lang"].value_counts()
     return list(counts.index[counts > 0])
 
 
 def _tests(counts: Array, sizes: list[int], leaning: Array) -> tuple[Array, Array]:
-    """One-sided p-values, and whether each passes Benjamini and Hochberg's test as a two-sided one."""
+    """Return one-sided p-values, and whether each passes Benjamini and Hochberg's test as a two-sided one."""
     from scipy import stats
 
     own = np.take_along_axis(counts, leaning[:, None], axis=1)[:, 0]
@@ -106,7 +106,8 @@ def _tests(counts: Array, sizes: list[int], leaning: Array) -> tuple[Array, Arra
 
 
 def _distinct(ranked: list[Phrase], posts: dict[int, frozenset[Phrase]]) -> list[tuple[Phrase, set[int]]]:
-    """Of ``hold`` and ``hold for hours`` in the same posts, keep the longer in the better one's place."""
+    """Merge overlapping phrases of the same posts, such as ``hold`` and ``hold for hours``, into the longer.
+    """
     rows: dict[Phrase, set[int]] = {phrase: set() for phrase in ranked}
     wanted = set(ranked)
     for row, phrases in posts.items():

@@ -20,7 +20,7 @@ LEAST_TESTED = 10  # Effective posts on each side, below which no test is made.
 
 
 def totals(posts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
-    """A row of sums for each group, or one for all. Reads ``score``, ``weight`` and ``intensity``."""
+    """Return a row of sums for each group, or one for all, from ``score``, ``weight`` and ``intensity``."""
     score, intensity = posts["score"].to_numpy(float), posts["intensity"].to_numpy(float)
     scored = ~np.isnan(score)
     weight = np.where(scored, posts["weight"].to_numpy(float), 0.0)
@@ -46,7 +46,7 @@ def totals(posts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def estimates(sums: pd.DataFrame) -> pd.DataFrame:
-    """Counts, and each measure with its ``_low`` and ``_high``. Gaps where nothing was scored."""
+    """Return the counts and each estimate with its ``_low`` and ``_high``; NaN where no post was scored."""
     size = effective_size(sums)
     found: dict[str, Array] = {
         "posts": sums["posts"].to_numpy(int),
@@ -63,17 +63,17 @@ def estimates(sums: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise(posts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
-    """The :func:`estimates` of each group of posts, or one row for all."""
+    """Return the :func:`estimates` of each group of posts, or one row for all."""
     return estimates(totals(posts, by))
 
 
 def effective_size(sums: pd.DataFrame) -> Array:
-    """How many equally weighted posts would be as informative."""
+    """Return Kish's effective sample size."""
     return _ratio(sums["w"] ** 2, sums["ww"])
 
 
 def wilson(share: Array, size: Array) -> tuple[Array, Array]:
-    """Wilson's score interval for a share."""
+    """Return wilson's score interval for a share."""
     centre = share + Z**2 / (2 * size)
     half = Z * np.sqrt(np.maximum(share * (1 - share), 0) / size + Z**2 / (4 * size**2))
     scale = 1 + Z**2 / size
@@ -81,7 +81,7 @@ def wilson(share: Array, size: Array) -> tuple[Array, Array]:
 
 
 def net_difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """Net sentiment of ``second`` less that of ``first``, row by row, with its interval and test.
+    """Return the net sentiment of ``second`` minus ``first``, row by row, with its interval and test.
 
     The test pools the variance and corrects for continuity, which keeps it honest far out in the
     tail, where a correction for many tests reads it. ``p`` is a gap where a side is too small.
@@ -103,7 +103,7 @@ def net_difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
 
 
 def holm(p_values: Array) -> Array:
-    """P-values adjusted so that the chance of any false finding is at most the level. Gaps stay."""
+    """Adjust p-values for multiple tests by Holm's method. NaN stays NaN."""
     adjusted = np.full(len(p_values), np.nan)
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
     adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
@@ -117,7 +117,7 @@ def _net_interval(negative: Array, positive: Array, size: Array) -> tuple[Array,
 
 
 def _padded_net(negative: Array, positive: Array, size: Array) -> tuple[Array, Array]:
-    """Net sentiment and its variance with one post added to each side, after Bonett and Price."""
+    """Return net sentiment and its variance with one post added to each side (Bonett and Price)."""
     low, high = (negative * size + 1) / (size + 2), (positive * size + 1) / (size + 2)
     return high - low, (high + low - (high - low) ** 2) / (size + 2)
 

@@ -21,7 +21,10 @@ DRIVERS_A_SIDE = 12
 
 @dataclass(frozen=True)
 class Finding:
-    """``about`` is ``fall``, ``rise``, ``worst``, ``topic`` or ``lang``. ``select`` finds its posts."""
+    """A finding.
+
+    ``about`` is ``fall``, ``rise``, ``worst``, ``topic`` or ``lang``; ``select`` gets its posts.
+    """
 
     about: str
     sentence: str
@@ -29,7 +32,7 @@ class Finding:
 
 
 def key_findings(view: View, timeline: Timeline | None) -> list[Finding]:
-    """The surest shift, a topic's worst time, and the surest gaps. Nothing that could be chance."""
+    """Return the strongest shift, a topic's worst period and the strongest gaps, if they are significant."""
     found = []
     if timeline:
         for shift in timeline.strongest_shifts(1):
@@ -44,7 +47,7 @@ def key_findings(view: View, timeline: Timeline | None) -> list[Finding]:
 
 
 def gap_posts(view: View, gap: pd.Series) -> Selection:
-    """The more negative side of a row of ``group_differences``.
+    """Select the posts of the more negative side of a row of ``group_differences``.
 
     Topics are set against each other. Languages share no phrases, so there it is the complaints that are
     set against the language's other posts.
@@ -63,7 +66,7 @@ def gap_posts(view: View, gap: pd.Series) -> Selection:
 
 
 def sentiment_drivers(view: View, lang: str) -> Contrast:
-    """What sets a language's negative posts (``first``) apart from its positive ones."""
+    """Find the phrases that distinguish a language's negative posts (``first``) from its positive ones."""
     posts = view.posts[["text", "lang", "score", "repeat", "draw"]]
     negative, positive = posts[posts["score"] < 0], posts[posts["score"] > 0]
     return contrast(view.analysis.phrases, negative, positive, lang, DRIVERS_A_SIDE)

@@ -25,7 +25,10 @@ _UNSPACED = ("ja", "zh")
 
 
 def gloss(driver: Driver) -> str:
-    """A phrase in English, word by word. ``≈`` marks a nearest word in the space, not a dictionary's."""
+    """Translate a phrase into English word by word.
+
+    ``≈`` marks a nearest neighbour, not a dictionary entry.
+    """
     if driver.lang == "en" or not any(character.isalpha() for character in driver.text):
         return ""
     if driver.lang in _UNSPACED and driver.text.isascii():
@@ -36,7 +39,7 @@ def gloss(driver: Driver) -> str:
 
 
 def equivalents(analysis: Analysis, keyword: str) -> dict[str, dict[str, int]]:
-    """The keyword's nearest words in the posts' other languages, each with how many posts hold it.
+    """Return the keyword's nearest words in the posts' other languages, with how many posts hold each.
 
     Words that occur come first. The result is empty for a keyword that the space lacks.
     """
@@ -62,7 +65,7 @@ def _fits(word: str, lang: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _english(word: str, lang: str) -> str:
-    """Of a dictionary's translations, the nearest in the space; without any, the nearest English word."""
+    """Return the dictionary translation nearest in the space, or without any the nearest English word."""
     word = word.strip("[]")
     senses, space = _dictionary(lang).get(word, []), _space()
     near: list[tuple[str, float]] = []

@@ -23,7 +23,7 @@ _RETWEET = r"^(?:\s*(?:rt @[^\s:]+:?|//\s?@[^\s:]+:|转发微博))+"
 
 
 def searchable(texts: pd.Series, langs: pd.Series | None = None) -> pd.Series:
-    """Texts in the form that terms are matched against. Posts known to be Chinese become Simplified."""
+    """Normalise texts for matching. Posts known to be Chinese become Simplified."""
     folded = texts.str.normalize("NFKC").str.lower().str.replace("’", "'").str.replace("&amp;", "&")
     if langs is not None and (chinese := (langs == "zh").to_numpy()).any():
         folded[chinese] = [simplified(text) for text in folded[chinese]]
@@ -31,7 +31,7 @@ def searchable(texts: pd.Series, langs: pd.Series | None = None) -> pd.Series:
 
 
 def repeat_keys(folded: pd.Series) -> pd.Series:
-    """What a :func:`searchable` post has in common with its retweets and copies."""
+    """Return a key that each :func:`searchable` post shares with its retweets and copies."""
     bare = folded.str.replace(_RETWEET, "", regex=True).str.replace(r"https?://[!-~]*|\s+", "", regex=True)
     cut = folded.str.startswith("rt @") & folded.str.endswith("...")
     if cut.any():
@@ -42,7 +42,7 @@ def repeat_keys(folded: pd.Series) -> pd.Series:
 
 
 def search(folded: pd.Series, query: str) -> Array:
-    """Which posts match. All words must occur; ``"a phrase"``, ``-word`` and ``a OR b`` work too."""
+    """Return which posts match. All words must occur; ``"a phrase"``, ``-word`` and ``a OR b`` work too."""
     terms = _TERM.findall(unicodedata.normalize("NFKC", query).translate(_QUOTES))
     _check([phrase or word for _, phrase, word in terms])
     wanted: list[list[str]] = []
@@ -66,14 +66,14 @@ def search(folded: pd.Series, query: str) -> Array:
 
 
 def mentions(folded: pd.Series, keywords: Iterable[str]) -> Array:
-    """Which posts hold any keyword as a whole word or its plural. ``delay*`` takes any ending."""
+    """Return which posts hold any keyword as a whole word or its plural. ``delay*`` takes any ending."""
     keywords = [keyword for keyword in keywords if keyword.strip("* ")]
     _check(keywords)
     return _contains(folded, keywords, whole=True) if keywords else np.zeros(len(folded), bool)
 
 
 def keyword_topics(lines: Iterable[str]) -> dict[str, list[str]]:
-    """Topics from lines such as ``battery, charg*, 電池``. A topic is named after its first word."""
+    """Parse topics from lines such as ``battery, charg*, 電池``. A topic is named after its first word."""
     topics: dict[str, list[str]] = {}
     for line in lines:
         words = [word.strip() for word in re.split("[,，、;；]", line) if word.strip("* \t\u3000")]
@@ -94,7 +94,7 @@ def _contains(folded: pd.Series, terms: list[str], whole: bool) -> Array:
 
 
 def _pattern(term: str, whole: bool) -> str:
-    """Latin words match from their start. Japanese and Chinese have no spaces to go by."""
+    """Return a term's pattern. Latin words match from their start; Japanese and Chinese match anywhere."""
     bare = term.strip("* ")
     body = r"\s+".join(re.escape(word) for word in bare.split())
     start = f"(?:^|[^{_LATIN}])" if re.match(f"[{_LATIN}]", term) else ""

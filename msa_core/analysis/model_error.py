@@ -23,7 +23,7 @@ _COLUMNS = [
 
 
 def corrected_shares(posts: pd.DataFrame, by: str) -> pd.DataFrame:
-    """For each group with enough labels: the model's accuracy, and corrected measures with intervals.
+    """Return the model's accuracy and the corrected estimates for each group that has enough labels.
 
     A group is corrected with its own labels alone, since the model errs differently in each.
     """

@@ -1,4 +1,4 @@
-"""Two ranges of days, to set one against the other."""
+"""Two date ranges to compare."""
 
 from __future__ import annotations
 
@@ -28,13 +28,13 @@ class TwoPeriods:
 
     @classmethod
     def from_days(cls, days: list[str]) -> TwoPeriods:
-        """From four ISO dates, as :meth:`days` gives them."""
+        """Build the periods from four ISO dates, as :meth:`days` returns them."""
         a, b, c, d = map(date.fromisoformat, days)
         return cls((a, b), (c, d))
 
     @classmethod
     def halves(cls, when: pd.Series) -> TwoPeriods | None:
-        """The days of the earlier half of the posts, and of the later. None without two days."""
+        """Split the posts' days at the median post, or return None if they span less than two days."""
         when = when.dropna()
         if when.empty or when.min().date() == when.max().date():
             return None
@@ -42,11 +42,11 @@ class TwoPeriods:
         return cls((when.min().date(), middle), (middle + timedelta(1), when.max().date()))
 
     def days(self) -> list[str]:
-        """The four ISO dates that settings store."""
+        """Return the four ISO dates that settings store."""
         return [day.isoformat() for day in (*self.first, *self.second)]
 
     def sides(self, posts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The posts of each period."""
+        """Return the posts of each period."""
         first, second = (
             between(posts, pd.Timestamp(start), pd.Timestamp(end) + STEPS["day"])
             for start, end in (self.first, self.second)

@@ -35,7 +35,7 @@ _BREAK, _FILLER, _WORD, _SYMBOL = range(4)
 
 
 def post_phrases(texts: list[str], lang: str) -> list[frozenset[Phrase]]:
-    """Each post's runs that cross no punctuation, and begin and end on a word that means or negates."""
+    """Return each post's 1- to 3-grams that cross no punctuation and end in content or negation words."""
     cut = _TOKENIZER.tokenize([text[:MAX_CHARACTERS] for text in texts], [lang] * len(texts))
     return [_runs(tokens) for tokens in cut]
 
@@ -56,7 +56,7 @@ def _runs(tokens: list[str]) -> frozenset[Phrase]:
 
 
 def written(phrase: Phrase, lang: str) -> str:
-    """A phrase as people write it."""
+    """Join a phrase's tokens for display."""
     words = [display_token(token) for token in phrase]
     if lang in ("ja", "zh") and not all(word.isascii() for word in words):
         return "".join(words)
@@ -64,7 +64,7 @@ def written(phrase: Phrase, lang: str) -> str:
 
 
 def meaningful_words(phrase: Phrase) -> tuple[bool, list[str]]:
-    """Whether the phrase is negated, and its words to translate."""
+    """Return whether the phrase is negated, and its content words."""
     negated = phrase[0] in _NEGATE_NEXT or phrase[-1] in _NEGATE_LAST
     return negated, [token for token in phrase if _kind(token) == _WORD]
 

@@ -17,12 +17,12 @@ _ORDERS = {
 
 
 def orders(posts: pd.DataFrame) -> list[str]:
-    """The orders that these posts have the columns for."""
+    """Return the orders that these posts have the columns for."""
     return [name for name, (by, _) in _ORDERS.items() if name == CLEAREST or posts[by].notna().any()]
 
 
 def ordered(posts: pd.DataFrame, order: str = CLEAREST) -> pd.Index:
-    """The posts' rows in one of :func:`orders`.
+    """Return the posts' rows in one of :func:`orders`.
 
     A model is surer in some languages than in others, so the clearest of each come in proportion.
     Copies come last.
@@ -35,7 +35,7 @@ def ordered(posts: pd.DataFrame, order: str = CLEAREST) -> pd.Index:
 
 
 def post_link(url: object) -> str:
-    """The address of a post's original, if it is a web address; else empty."""
+    """Return the address of a post's original, if it is a web address; else empty."""
     if not isinstance(url, str):
         return ""
     try:
@@ -46,7 +46,7 @@ def post_link(url: object) -> str:
 
 
 def byline(post: pd.Series) -> list[str]:
-    """What is known about a post besides its text."""
+    """Return what is known about a post besides its text."""
     when = post.get("when", post["time"])
     facts = [
         post["author"],

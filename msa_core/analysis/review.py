@@ -1,4 +1,4 @@
-"""Which posts are most worth a second look."""
+"""Choosing the posts to review."""
 
 import numpy as np
 import pandas as pd
@@ -9,13 +9,13 @@ _CHANCES = [f"p_{name}" for name in SENTIMENTS]
 
 
 def doubtful(posts: pd.DataFrame) -> pd.DataFrame:
-    """Scored posts that nobody has checked, the least confident first, each wording once."""
+    """Return the scored posts that nobody has checked, without duplicates, the least confident first."""
     waiting = posts[posts["predicted"].notna() & ~posts["checked"]]
     return waiting.sort_values("confidence", kind="stable").drop_duplicates("repeat")
 
 
 def suspect_labels(posts: pd.DataFrame) -> pd.DataFrame:
-    """Unchecked posts whose label is likely wrong, the likeliest first.
+    """Return the unchecked posts whose label is probably wrong, the likeliest first.
 
     As in confident learning, the model must be at least as sure of its own answer as it is, on
     average, of posts that carry that label. The order is by its margin over the given label.

@@ -19,7 +19,7 @@ _MOST_CACHED_KEYWORDS = 100
 
 
 class Analysis:
-    """``source``, ``results`` and ``original`` are the posts frame, the model's columns and the file.
+    """A scored file: ``source`` holds the posts, ``results`` the model's columns, and ``original`` the file.
 
     ``posts`` joins the first two for counting, and adds:
 
@@ -54,20 +54,20 @@ class Analysis:
 
     @property
     def model_name(self) -> str:
-        """The model's name without its content hash."""
+        """Return the model's name without its content hash."""
         return self.model.rpartition("@")[0]
 
     @property
     def zoned(self) -> bool:
-        """Whether the file's times state their offset."""
+        """Return whether the file's times state their offset."""
         return self.posts["time"].dt.tz is not None
 
     def has(self, column: str) -> bool:
-        """Whether any post has a value in this column of ``posts``."""
+        """Return whether any post has a value in this column of ``posts``."""
         return bool(self.posts[column].notna().any())
 
     def apply_corrections(self, corrections: Mapping[str, str]) -> None:
-        """Count these answers, given by text, instead of the model's. A post's copies follow it.
+        """Replace the model's predictions with these corrections, given by text. Copies of a post follow it.
 
         The model's intensity would contradict a changed answer, so such a post takes -1, 0 or 1.
         """
@@ -89,7 +89,7 @@ class Analysis:
         )
 
     def mentioning(self, keywords: tuple[str, ...]) -> Array:
-        """Which posts hold any of the keywords."""
+        """Return which posts hold any of the keywords."""
         if keywords not in self._mentions:
             if len(self._mentions) >= _MOST_CACHED_KEYWORDS:
                 self._mentions.clear()
@@ -98,7 +98,7 @@ class Analysis:
 
 
 def _one_spelling(names: pd.Series) -> pd.Series:
-    """``United`` and ``UNITED`` are one group, under its commonest spelling."""
+    """Merge names that differ only in letter case, under the commonest spelling."""
     spellings = names.value_counts().index.to_series()
     commonest = spellings.groupby(spellings.str.lower().to_numpy()).transform("first")
     return names if commonest.equals(spellings) else names.map(commonest).astype("str")

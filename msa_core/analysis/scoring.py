@@ -19,12 +19,12 @@ _PIECE_SECONDS = 1.0
 
 
 def sample_table() -> PostTable:
-    """The shipped, model-written posts about three invented brands."""
+    """Read the shipped sample: model-written posts about three invented brands."""
     return read_posts(ASSETS / "sample.csv")
 
 
 class Scoring:
-    """One model's pass over some posts. Stopped midway, :meth:`run` goes on from where it was."""
+    """One model's pass over some posts. If interrupted, :meth:`run` resumes where it stopped."""
 
     def __init__(self, posts: pd.DataFrame, model: Model) -> None:
         if posts.empty:
@@ -36,11 +36,11 @@ class Scoring:
         self._pieces: list[pd.DataFrame] = []
 
     def fits(self, posts: pd.DataFrame, model: Model) -> bool:
-        """Whether these are the same texts and languages for the same model, whatever else changed."""
+        """Return whether the model, the texts and their languages are the same as this pass's."""
         return model.identity == self.model.identity and _inputs(posts).equals(self._inputs)
 
     def run(self, report: Reporter = silent) -> pd.DataFrame:
-        """The result columns, a row a post. Each distinct post is scored once."""
+        """Score each distinct post once, and return the result columns for every post."""
         size, count = _FIRST_PIECE, len(self._distinct)
         while (done := sum(map(len, self._pieces))) < count:
             report(done / count, f"Scored {done:,} of {count:,} distinct posts")

@@ -18,7 +18,7 @@ _MOST_LANGUAGES = 3
 
 @dataclass(frozen=True)
 class Selection:
-    """Some posts. ``others``, which ``against`` describes, are those to set them against.
+    """Selected posts, with the ``others`` to compare them with, which ``against`` describes.
 
     ``side`` is the sentiment whose posts tell the story, if one does.
     """
@@ -30,13 +30,14 @@ class Selection:
     side: str | None = None
 
     def narrowed(self, name: str) -> Selection:
-        """Only one sentiment's posts, if ``name`` is one in any letter case; else all of them."""
+        """Return only the posts of the sentiment ``name``, or all of them if it is not a sentiment."""
         if (sentiment := name.lower()) not in SENTIMENTS:
             return self
         return Selection(f"{self.title}: {sentiment}", self.posts[self.posts["sentiment"] == sentiment])
 
     def phrases(self, view: View, most: int = 8) -> list[Driver]:
-        """What is said more in these posts than in the others, in each of their main languages."""
+        """Return the phrases that are more common in these posts than in the others, for each main language.
+        """
         if self.others is None:
             return []
         sizes = self.posts["lang"].value_counts()
@@ -50,7 +51,7 @@ class Selection:
 
 
 def holding(view: View, posts: pd.DataFrame, driver: Driver) -> pd.DataFrame:
-    """All of these posts that hold the phrase, not only those of the sample that it was found in."""
+    """Return every post that holds the phrase, including those outside the sample that it was found in."""
     posts = posts[posts["lang"] == driver.lang]
     longest = max(map(display_token, driver.words), key=len)
     likely = mentions(view.analysis.folded[posts.index], [f"{longest[:40]}*"]) | posts.index.isin(driver.rows)

@@ -12,13 +12,13 @@ TOP_AUTHORS = 15
 
 
 def ranked(posts: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """Estimates for each group that has scored posts, the largest first, with ``kind`` as a column."""
+    """Return estimates for each group that has scored posts, the largest first, with ``kind`` as a column."""
     table = summarise(posts, [kind]).sort_values("posts", ascending=False, kind="stable")
     return table[table["scored"] > 0].reset_index()
 
 
 def top_authors(posts: pd.DataFrame) -> pd.DataFrame:
-    """Estimates for the authors who count most: by posts, or by weight where there is one."""
+    """Return estimates for the authors who count most: by posts, or by weight where there is one."""
     leading = posts.groupby("author")["weight"].sum().nlargest(TOP_AUTHORS).index
     posts = posts[posts["author"].isin(leading)]
     sizes = posts.groupby("author").agg(reach=("reach", "max"))
@@ -27,7 +27,7 @@ def top_authors(posts: pd.DataFrame) -> pd.DataFrame:
 
 
 def author_table(authors: pd.DataFrame) -> pd.DataFrame:
-    """:func:`top_authors` for reading."""
+    """Format :func:`top_authors` for display."""
     shown = {"Author": authors["author"], "Posts": authors["posts"], "Net sentiment": _nets(authors)}
     for name, heading in (("reach", "Greatest reach"), ("engagement", "Engagement")):
         if authors[name].notna().any():
@@ -36,7 +36,7 @@ def author_table(authors: pd.DataFrame) -> pd.DataFrame:
 
 
 def group_table(table: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
-    """Estimates for reading, named by the columns ``kinds``."""
+    """Format estimates for display, with the columns ``kinds`` naming each row."""
     shown = {HEADINGS[kind]: [wording.group_name(kind, name) for name in table[kind]] for kind in kinds}
     frame = pd.DataFrame({**shown, "Posts": table["posts"], **_shares(table), "Net sentiment": _nets(table)})
     if table["intensity"].notna().any():
@@ -48,7 +48,7 @@ def group_table(table: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
 
 
 def standout_table(table: pd.DataFrame, kind: str, step: str) -> pd.DataFrame:
-    """``standout_periods`` for reading."""
+    """Format ``standout_periods`` for display."""
     return pd.DataFrame(
         {
             HEADINGS[kind]: [wording.group_name(kind, name) for name in table[kind]],
@@ -62,7 +62,7 @@ def standout_table(table: pd.DataFrame, kind: str, step: str) -> pd.DataFrame:
 
 
 def period_table(table: pd.DataFrame) -> pd.DataFrame:
-    """``period_differences`` for reading."""
+    """Format ``period_differences`` for display."""
     rows = table.to_dict("records")
     changes = [{"net": row["change"], "net_low": row["low"], "net_high": row["high"]} for row in rows]
     return pd.DataFrame(
@@ -81,7 +81,7 @@ def period_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def corrected_table(table: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """``corrected_shares`` for reading."""
+    """Format ``corrected_shares`` for display."""
     return pd.DataFrame(
         {
             HEADINGS[kind]: [wording.group_name(kind, name) for name in table.index],

@@ -24,7 +24,7 @@ class Timeline:
 
     @classmethod
     def of(cls, view: View) -> Timeline | None:
-        """With the chosen step if it can be drawn, else the natural one. None if nothing is dated."""
+        """Build a timeline with the chosen step if it can be drawn, else the natural one; None if undated."""
         if not view.posts["when"].notna().any():
             return None
         chosen = view.settings.step
@@ -40,11 +40,11 @@ class Timeline:
         return trend.find_shifts(self.sums, self.step)
 
     def strongest_shifts(self, most: int) -> list[trend.Shift]:
-        """The surest shifts, in order of time."""
+        """Return the most significant shifts, in order of time."""
         return sorted(sorted(self.shifts, key=lambda shift: shift.p)[:most], key=lambda shift: shift.at)
 
     def table(self, split: str | None = None) -> pd.DataFrame:
-        """Estimates for each period, overall or in each of the largest groups of a kind."""
+        """Return estimates for each period, overall or in each of the largest groups of a kind."""
         if split is None:
             return estimates(self.sums).reset_index()
         posts = self.view.grouped_by(split)
@@ -53,7 +53,7 @@ class Timeline:
         return estimates(sums).reset_index()
 
     def standouts(self, kind: str, best: bool = False) -> pd.DataFrame:
-        """The periods that were worse, or better, than their group's others, the surely most so first.
+        """Return the periods that were worse, or better, than their group's others, the clearest first.
 
         Those with too few posts to test are listed only for want of any others.
         """
@@ -63,7 +63,8 @@ class Timeline:
         return table.sort_values("net_low", ascending=False) if best else table
 
     def period_posts(self, row: pd.Series, kind: str | None, side: str | None = None) -> Selection:
-        """The posts of a row of :meth:`table` or :meth:`standouts`, against its group's other times."""
+        """Return the posts of a row of :meth:`table` or :meth:`standouts`, against its group's other times.
+        """
         title = wording.period_name(row["period"], self.step)
         title = f"{wording.group_name(kind, row[kind])}, {title}" if kind else title
         posts = self.view.group(kind, row[kind] if kind else None)
@@ -71,7 +72,7 @@ class Timeline:
         return Selection(title, inside, posts.drop(inside.index), "at other times", side)
 
     def shift_posts(self, shift: trend.Shift) -> Selection:
-        """The posts after a shift, which moved the number, against those before it."""
+        """Return the posts after a shift, which moved the number, against those before it."""
         return Selection(
             wording.shift_sentence(shift, self.step),
             trend.between(self.view.posts, shift.at, shift.end),

@@ -9,7 +9,7 @@ from msa_core.errors import MsaError
 
 
 def local_times(times: pd.Series, zone: str | None, written_in: str = "UTC") -> pd.Series:
-    """Clock times in ``zone``. Times that have no zone are taken to be ``written_in`` one.
+    """Convert times to the clock of ``zone``. Times with no zone are taken to be in ``written_in``.
 
     With no ``zone``, times stay on their own clock. An hour that occurs twice is the earlier one.
     """
@@ -20,7 +20,7 @@ def local_times(times: pd.Series, zone: str | None, written_in: str = "UTC") -> 
 
 
 def time_zone(name: str) -> ZoneInfo:
-    """The zone of this IANA name."""
+    """Return the zone of this IANA name."""
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:

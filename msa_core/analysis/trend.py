@@ -16,7 +16,7 @@ LEAST_SHIFT = 0.05  # In a huge file, a change too small to matter is still beyo
 
 @dataclass(frozen=True)
 class Shift:
-    """Net sentiment from ``at`` up to ``end`` differs from that from ``start`` up to ``at``."""
+    """A change in net sentiment between the windows from ``start`` to ``at`` and from ``at`` to ``end``."""
 
     start: pd.Timestamp
     at: pd.Timestamp
@@ -31,12 +31,12 @@ class Shift:
 
 
 def usable_steps(posts: pd.DataFrame) -> list[str]:
-    """The steps that give a chart of at most ``MAX_PERIODS`` points. Weeks are always offered."""
+    """Return the steps that give a chart of at most ``MAX_PERIODS`` points. Weeks are always offered."""
     return [s for s in STEPS if s == "week" or periods(posts["when"], s).nunique() <= MAX_PERIODS]
 
 
 def natural_step(posts: pd.DataFrame) -> str:
-    """The step that suits the time over which most of the posts were written."""
+    """Return the step that suits the time over which most of the posts were written."""
     early, late = posts["when"].quantile([0.01, 0.99])
     if late - early <= pd.Timedelta(days=3) and "hour" in usable_steps(posts):
         return "hour"
@@ -44,7 +44,7 @@ def natural_step(posts: pd.DataFrame) -> str:
 
 
 def periods(when: pd.Series, step: str) -> pd.Series:
-    """The start of the hour, day or week (from Monday) of each clock time."""
+    """Return the start of the hour, day or week (from Monday) of each clock time."""
     if step == "hour":
         return when.dt.floor("h")
     days = when.dt.floor("D")
@@ -52,17 +52,17 @@ def periods(when: pd.Series, step: str) -> pd.Series:
 
 
 def between(posts: pd.DataFrame, start: pd.Timestamp, end: pd.Timestamp) -> pd.DataFrame:
-    """The posts from ``start`` up to, but not at, ``end``."""
+    """Return the posts from ``start`` up to, but not at, ``end``."""
     return posts[(posts["when"] >= start) & (posts["when"] < end)]
 
 
 def period_totals(posts: pd.DataFrame, step: str, by: Sequence[str] = ()) -> pd.DataFrame:
-    """Totals for each period that has posts, within each group."""
+    """Return totals for each period that has posts, within each group."""
     return totals(posts.assign(period=periods(posts["when"], step)), [*by, "period"])
 
 
 def find_shifts(sums: pd.DataFrame, step: str) -> list[Shift]:
-    """The shifts in a series of :func:`period_totals`, in order of time.
+    """Return the shifts in a series of :func:`period_totals`, in order of time.
 
     At each boundary, windows of several widths before and after are compared. Bonferroni's bound
     over all those tests keeps the chance of any false shift under 5%. The strongest is taken first,
@@ -92,7 +92,7 @@ def find_shifts(sums: pd.DataFrame, step: str) -> list[Shift]:
 
 
 def standout_periods(sums: pd.DataFrame) -> pd.DataFrame:
-    """Each group's periods, the surely worst first, each tested against the group's other periods.
+    """Test each period against its group's other periods, and return them with the worst first.
 
     ``sums`` are :func:`period_totals` within one kind of group. The order is by the upper end of the
     interval, so that three angry posts do not outrank three hundred.

@@ -1,4 +1,4 @@
-"""The posts that the filters leave, folded, weighted and placed in time as the analyst chose."""
+"""The filtered posts, deduplicated, weighted and placed in time as the analyst chose."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from msa_core.errors import MsaError
 
 @dataclass(frozen=True)
 class Settings:
-    """Empty filters let everything through. Days are ISO dates, both included, on the chosen clock.
+    """The analyst's filters. Empty ones keep every post; days are inclusive ISO dates on the chosen clock.
 
     With ``keywords`` (a topic's name to its words), topics come from those and not from a column.
     ``periods`` are the first and last days of the two periods to compare.
@@ -42,12 +42,12 @@ class Settings:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Settings:
-        """Stored settings. Those that this release does not know are passed over."""
+        """Read stored settings, ignoring any that this release does not know."""
         return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
 
 class View:
-    """``posts`` are rows of the analysis, with their ``when`` and ``weight``."""
+    """The rows of an analysis that pass the settings, as ``posts`` with ``when`` and ``weight`` columns."""
 
     def __init__(self, analysis: Analysis, settings: Settings | None = None) -> None:
         self.analysis, self.settings = analysis, settings or Settings()
@@ -62,12 +62,12 @@ class View:
 
     @cached_property
     def overall(self) -> pd.Series:
-        """The estimates for all the posts."""
+        """Return the estimates for all the posts."""
         return summarise(self.posts).iloc[0]
 
     @cached_property
     def by_topic(self) -> pd.DataFrame:
-        """A row for each post under each of the largest topics. Keywords may give a post several."""
+        """Return a row for each post under each of the largest topics. Keywords may give a post several."""
         if self.settings.keywords:
             parts = [
                 self.posts[self._mentions(name)[self.posts.index]].assign(topic=name)
@@ -79,17 +79,17 @@ class View:
 
     @cached_property
     def two_periods(self) -> TwoPeriods | None:
-        """The chosen periods, else the two halves of the posts, if they span two days."""
+        """Return the chosen periods, else the two halves of the posts if they span two days."""
         chosen = self.settings.periods
         return TwoPeriods.from_days(chosen) if chosen else TwoPeriods.halves(self.posts["when"])
 
     def group(self, kind: str | None, name: str | None = None) -> pd.DataFrame:
-        """The posts of one ``lang``, ``topic`` or ``author``, or all of them for no kind."""
+        """Return the posts of one ``lang``, ``topic`` or ``author``, or all of them for no kind."""
         posts = self.grouped_by(kind)
         return posts if kind is None else posts[posts[kind] == name]
 
     def grouped_by(self, kind: str | None) -> pd.DataFrame:
-        """The frame to group by this column."""
+        """Return the frame in which to group by this column."""
         return self.by_topic if kind == "topic" else self.posts
 
     def _kept(self, when: pd.Series) -> np.ndarray:
@@ -116,7 +116,7 @@ class View:
         return self.analysis.mentioning(tuple(self.settings.keywords[name]))
 
     def _weights(self) -> pd.Series | float:
-        """One more than the reach or engagement, so that a post with none still counts."""
+        """Return the reach or engagement plus one, so that a post with none still counts."""
         name = self.settings.weight
         if name is None:
             return 1.0

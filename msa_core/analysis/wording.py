@@ -1,4 +1,4 @@
-"""Figures and findings in an analyst's words. Net sentiment is given in points, from −100 to +100."""
+"""Numbers and findings in an analyst's words. Net sentiment is given in points, from −100 to +100."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -20,19 +20,19 @@ LANGUAGE_WARNING = (
 
 
 def signed(value: float, digits: int = 0) -> str:
-    """``+12``, ``−3`` or ``0``."""
+    """Format a number with its sign: ``+12``, ``−3`` or ``0``."""
     if pd.isna(value):
         return NONE
     return f"{value:+.{digits}f}".replace("-", "−") if round(value, digits) else f"{0:.{digits}f}"
 
 
 def points(net: float) -> str:
-    """Net sentiment, or a change in it, in points."""
+    """Format net sentiment, or a change in it, in points."""
     return signed(100 * net)
 
 
 def interval(row: Row, measure: str) -> str:
-    """The 95% interval of ``net``, ``intensity`` or a share."""
+    """Format the 95% interval of ``net``, ``intensity`` or a share."""
     low, high = row[f"{measure}_low"], row[f"{measure}_high"]
     if pd.isna(low):
         return NONE
@@ -42,27 +42,27 @@ def interval(row: Row, measure: str) -> str:
 
 
 def net_with_interval(row: Row) -> str:
-    """``−12 (−20 to −4)``."""
+    """Format net sentiment with its interval: ``−12 (−20 to −4)``."""
     return NONE if pd.isna(row["net"]) else f"{points(row['net'])} ({interval(row, 'net')})"
 
 
 def share_with_interval(row: Row, sentiment: str) -> str:
-    """``41% (35–47%)``."""
+    """Format a share with its interval: ``41% (35–47%)``."""
     return NONE if pd.isna(row[sentiment]) else f"{row[sentiment]:.0%} ({interval(row, sentiment)})"
 
 
 def counted(count: float, noun: str = "post") -> str:
-    """``1 post``, ``1,200 posts``."""
+    """Format a count with its noun: ``1 post``, ``1,200 posts``."""
     return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
 
 
 def group_name(kind: str | None, name: str) -> str:
-    """A language by its name, and any other group as it is written."""
+    """Return a language's name, or any other group's name as it is written."""
     return language_name(name) if kind == "lang" else name
 
 
 def period_name(start: pd.Timestamp, step: str) -> str:
-    """``Tue 10 Nov 2026``, with the hour or as a week if that is the step."""
+    """Format a period as ``Tue 10 Nov 2026``, with the hour or as a week if that is the step."""
     day = f"{start.day} {start:%b %Y}"
     if step == "week":
         return f"Week of {day}"
@@ -70,12 +70,12 @@ def period_name(start: pd.Timestamp, step: str) -> str:
 
 
 def days_name(first: date, last: date) -> str:
-    """``2 Nov 2026 to 9 Nov 2026``, or the one day."""
+    """Format a date range as ``2 Nov 2026 to 9 Nov 2026``, or as its one day."""
     return " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (first, last)))
 
 
 def shift_sentence(shift: Shift, step: str) -> str:
-    """When net sentiment moved, and from where to where."""
+    """Describe when net sentiment moved, and from what to what."""
     verb = "fell" if shift.change < 0 else "rose"
     move = f"{verb} from {points(shift.before)} to {points(shift.after)}"
     after, before = (
@@ -86,7 +86,7 @@ def shift_sentence(shift: Shift, step: str) -> str:
 
 
 def worst_sentence(row: Row, step: str) -> str:
-    """The first row of ``standout_periods`` by topic."""
+    """Describe the first row of ``standout_periods`` by topic."""
     return (
         f"{row['topic']} had the worst {step}: {period_name(row['period'], step)}, "
         f"at {points(row['net'])} against {points(row['usual'])} at other times."
@@ -94,7 +94,7 @@ def worst_sentence(row: Row, step: str) -> str:
 
 
 def difference_sentence(row: Row) -> str:
-    """One row of ``group_differences``, the more negative group first."""
+    """Describe one row of ``group_differences``, the more negative group first."""
     sides = sorted([(row["before"], row["first"]), (row["after"], row["second"])])
     lower, higher = (f"{group_name(row['kind'], name)} ({points(net)})" for net, name in sides)
     if row["kind"] == "topic":
@@ -104,7 +104,7 @@ def difference_sentence(row: Row) -> str:
 
 
 def unscored_sentence(posts: pd.DataFrame) -> str:
-    """How many posts have no sentiment, and why. Empty if all have one."""
+    """Say how many posts are unscored and why, or return "" if none is."""
     reasons = {"empty": "with no text to read", "unsupported": "in a language that the model lacks"}
     counts = posts["status"].value_counts()
     found = [f"{counted(counts[status])} {why}" for status, why in reasons.items() if counts.get(status)]
@@ -112,13 +112,13 @@ def unscored_sentence(posts: pd.DataFrame) -> str:
 
 
 def clock_name(view: View) -> str:
-    """Which clock the days and hours are on."""
+    """Say which time zone the days and hours are in."""
     zone = view.settings.zone or ("UTC" if view.analysis.zoned else None)
     return f"Times are in {zone}" if zone else "Times are as written in the file"
 
 
 def settings_sentences(settings: Settings) -> list[str]:
-    """What a reader must know about which posts were counted, and how."""
+    """Describe which posts were counted, and how."""
     stated = {
         "Search": settings.search.strip(),
         "Languages": ", ".join(map(language_name, settings.langs)),

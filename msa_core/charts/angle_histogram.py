@@ -14,7 +14,7 @@ _BIN_DEGREES = 2
 
 
 def angle_histogram(results: Sequence[Result]) -> go.Figure:
-    """Overlaid histograms for one language's results."""
+    """Draw overlaid histograms of the angles in one language's results."""
     series = [(METHODS[each.method].title, each.after, method_colour(each.method)) for each in results]
     if not np.isnan(results[0].before).any():
         series.insert(0, ("Before", results[0].before, BEFORE_COLOUR))

@@ -10,7 +10,7 @@ MOST_LANGUAGES = 9
 
 
 def class_balance(counts: pd.DataFrame) -> go.Figure:
-    """Stacked bars from counts by language (rows, the largest first) and sentiment (columns)."""
+    """Draw stacked bars from counts by language (rows, the largest first) and sentiment (columns)."""
     shown = counts.iloc[:MOST_LANGUAGES].rename(index=language_name)
     if len(counts) > MOST_LANGUAGES:
         shown.loc["Other languages"] = counts.iloc[MOST_LANGUAGES:].sum()

@@ -1,4 +1,4 @@
-"""What a model answered for each true class."""
+"""A confusion matrix as a heat map."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from msa_core.charts.style import styled
 
 
 def confusion_matrix(counts: Sequence[Sequence[int]], classes: Sequence[str]) -> go.Figure:
-    """``counts`` has a last column for unscored posts. Each cell is a share of its row."""
+    """Draw each cell as a share of its row. ``counts`` has a last column for unscored posts."""
     table, answers = np.array(counts), [*classes, "unscored"]
     if not table[:, -1].any():
         table, answers = table[:, :-1], answers[:-1]

@@ -1,4 +1,4 @@
-"""How accuracy rises as the doubtful posts are set aside."""
+"""How accuracy rises as low-confidence posts are set aside."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from msa_core.charts.style import chart_text, styled
 
 
 def coverage_curves(runs: Mapping[str, Mapping[str, Any]]) -> go.Figure:
-    """Accuracy against the share of posts kept, from each run's ``coverage``."""
+    """Draw accuracy against the share of posts kept, from each run's ``coverage``."""
     figure = go.Figure()
     for number, (name, figures) in enumerate(runs.items()):
         points, marker = figures["coverage"], run_marker(number, 6)

@@ -9,7 +9,7 @@ from msa_core.charts.style import SENTIMENT_COLOURS, chart_text, styled
 
 
 def driver_bars(drivers: Sequence[Driver], glosses: Sequence[str], side: str, other: str) -> go.Figure:
-    """``side`` is a sentiment, ``other`` what it is set against. ``customdata`` is a driver's place."""
+    """Draw the drivers of the sentiment ``side`` against ``other``. ``customdata`` is a driver's index."""
     places = list(range(len(drivers)))
     names = [
         chart_text(driver.text[:30]) + (f"  <i>{chart_text(gloss[:36])}</i>" if gloss else "")

@@ -11,7 +11,7 @@ CURVES = {"loss": ("Training loss", "solid"), "dev_loss": ("Validation loss", "d
 
 
 def learning_curves(figures: Sequence[Mapping[str, Any]]) -> go.Figure:
-    """A line for each loss against the share of the run. Work redone after a resume is drawn once."""
+    """Draw each loss against the share of the run. Steps redone after a resume are drawn once."""
     figure = go.Figure()
     for (name, (title, dash)), colour in zip(CURVES.items(), SERIES_COLOURS[::2], strict=False):
         by_place = {row["fraction"]: row for row in figures if name in row}

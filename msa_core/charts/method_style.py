@@ -8,5 +8,5 @@ _SHIPPED_LANGUAGES = 3  # Their colours come last, so that a map is not mistaken
 
 
 def method_colour(method: str) -> str:
-    """The colour of a map."""
+    """Return the colour of a map."""
     return SERIES_COLOURS[(list(METHODS).index(method) + _SHIPPED_LANGUAGES) % len(SERIES_COLOURS)]

@@ -1,4 +1,4 @@
-"""Net sentiment with its interval, a row a group and optionally a dot a language."""
+"""Net sentiment with its interval: one row per group, and optionally one dot per language."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,10 @@ INK = "#1d2733"
 
 
 def net_intervals(table: pd.DataFrame, rows: str, by_lang: bool = False) -> go.Figure:
-    """``table`` has estimates and the column ``rows``. A dot's ``customdata`` is its place in the table."""
+    """Draw a table of estimates, grouped by its column ``rows``.
+
+    ``customdata`` is a dot's row in the table.
+    """
     table = table.assign(place=np.arange(len(table)))
     names = list(table.groupby(rows)["posts"].sum().sort_values(ascending=False, kind="stable").index)
     table = table[table["scored"] > 0]

@@ -9,7 +9,7 @@ from msa_core.charts.style import chart_text, styled
 
 
 def pair_angles(across: Result, up: Result) -> go.Figure:
-    """A point for each held-out pair, coloured by the map that ranks its translation higher."""
+    """Draw a point for each held-out pair, coloured by the map that ranks its translation higher."""
     first, second = METHODS[across.method].title, METHODS[up.method].title
     groups = (
         (f"{first} ranks it higher", across.ranks < up.ranks, method_colour(across.method)),

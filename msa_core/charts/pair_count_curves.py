@@ -13,7 +13,7 @@ _PANELS = {"angle_after": "Mean angle", **{f"precision_at_{k}": f"Precision@{k}"
 
 
 def pair_count_curves(curves: pd.DataFrame) -> go.Figure:
-    """One language's ``curve_table``. The paper's angles are dotted."""
+    """Draw one language's ``curve_table``, with the paper's angles dotted."""
     figure = make_subplots(cols=len(_PANELS), subplot_titles=list(_PANELS.values()), horizontal_spacing=0.06)
     for method, own in curves.groupby("method", sort=False):
         title, colour = METHODS[str(method)].title, method_colour(str(method))

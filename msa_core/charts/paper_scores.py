@@ -1,4 +1,4 @@
-"""A reproduction's systems, each beside the paper's own figure."""
+"""A reproduction's systems, each beside the paper's own score."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from msa_core.charts.style import chart_text, styled
 
 
 def paper_scores(rows: Sequence[Mapping[str, Any]], title: str) -> go.Figure:
-    """Rows of one metric. A bar is the row's interval or, where it has none, one standard deviation."""
+    """Draw rows of one metric. An error bar is the row's interval, else one standard deviation."""
     figure, marker = go.Figure(), run_marker(0, 10)
     figure.add_scatter(
         x=[row["mean"] for row in rows],

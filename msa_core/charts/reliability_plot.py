@@ -1,4 +1,4 @@
-"""Whether a confidence of 80% means being right 80% of the time."""
+"""A reliability diagram: confidence against accuracy."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from msa_core.charts.style import chart_text, styled
 
 
 def reliability_plot(runs: Mapping[str, Mapping[str, Any]]) -> go.Figure:
-    """Accuracy in each of the runs' ``reliability`` bins. A larger marker stands for more posts."""
+    """Draw the accuracy in each of the runs' ``reliability`` bins. A larger marker stands for more posts."""
     figure = go.Figure()
     figure.add_shape(type="line", x0=0.3, y0=0.3, x1=1, y1=1, line={"color": GUIDE_COLOUR, "dash": "dot"})
     for number, (name, figures) in enumerate(runs.items()):

@@ -10,5 +10,5 @@ GUIDE_COLOUR = "#9aa3ad"
 
 
 def run_marker(number: int, size: Any = 9) -> dict[str, Any]:
-    """The marker of the run at this place."""
+    """Return the marker of the run at this place."""
     return {"color": _COLOURS[number % MOST_RUNS], "symbol": _SYMBOLS[number % MOST_RUNS], "size": size}

@@ -1,4 +1,4 @@
-"""One measure with its interval: a row a language, and a dot a run."""
+"""One metric with its interval: one row per language, and one dot per run."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from msa_core.languages import language_name
 
 
 def score_intervals(runs: Mapping[str, Mapping[str, Any]], measure: str) -> go.Figure:
-    """``runs`` has each run's figures, with ``by_lang``."""
+    """Draw one metric from each run's ``by_lang``."""
     langs = list(dict.fromkeys(lang for figures in runs.values() for lang in figures["by_lang"]))
     figure = go.Figure()
     for number, (name, figures) in enumerate(runs.items()):

@@ -1,4 +1,4 @@
-"""Negative, neutral and positive shares, a bar a group."""
+"""Negative, neutral and positive shares, one bar per group."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,7 +9,7 @@ from msa_core.labels import SENTIMENTS
 
 
 def sentiment_shares(table: pd.DataFrame, kind: str) -> go.Figure:
-    """``table`` has estimates and the column ``kind``. ``customdata`` is the row and the sentiment."""
+    """Draw a table of estimates, grouped by its column ``kind``. ``customdata`` is the row and sentiment."""
     places, rows = list(range(len(table))), table.to_dict("records")
     names = [chart_text(group_name(kind, name)[:40]) for name in table[kind]]
     figure = go.Figure()

@@ -24,7 +24,7 @@ _INK = "#1d2733"
 def sentiment_trend(
     table: pd.DataFrame, step: str, shifts: Sequence[Shift] = (), split: str | None = None
 ) -> go.Figure:
-    """``table`` has estimates and ``period``, and the column ``split`` if there is a line a group."""
+    """Draw a table of estimates by ``period``, with one line per group of the column ``split``, if given."""
     table = table.assign(place=np.arange(len(table)))
     figure = go.Figure()
     for number, (name, part) in enumerate(table.groupby(split) if split else [("", table)]):

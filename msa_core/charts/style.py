@@ -16,17 +16,17 @@ SERIES_COLOURS = tuple(LANGUAGE_COLOURS.values())
 
 
 def language_colour(code: str) -> str:
-    """The colour of a language on every page."""
+    """Return the colour of a language on every page."""
     return LANGUAGE_COLOURS.get(code, OTHER_COLOUR)
 
 
 def chart_text(text: object) -> str:
-    """A user's text for a label or hover, where Plotly would read tags, templates and TeX."""
+    """Escape a user's text for a label or hover, where Plotly would read tags, templates and TeX."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def styled(figure: go.Figure, height: int = 340) -> go.Figure:
-    """The figure with the common layout."""
+    """Apply the common layout to a figure."""
     return figure.update_layout(
         template="plotly_white",
         height=height,

@@ -29,7 +29,7 @@ def word_map(
     marked: Sequence[int] = (),
     sentiment: Array | None = None,
 ) -> go.Figure:
-    """A panel for each side. ``marked`` rows are ringed and named; each point's customdata is its row."""
+    """Draw a panel for each side. ``marked`` rows are ringed and named; ``customdata`` is a point's row."""
     solid = layout["after"].shape[1] == 3
     figure = make_subplots(
         cols=len(layout),
@@ -108,7 +108,7 @@ def _hover(text: str) -> str:
 def _labels(
     points: Points, places: Array, marked: Sequence[int], others: Sequence[int]
 ) -> list[dict[str, Any]]:
-    """Names for the marked points, fanned out on pointers, then for others that would cover no name."""
+    """Label the marked points, fanned out on pointers, then any others that would not cover a label."""
     spots = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
     marked, labels = marked[:_MAX_LABELS], []
     named: list[int] = []

@@ -26,7 +26,7 @@ model_option = click.option(
 
 
 def print_json(value: Any) -> None:
-    """One line of strict JSON on standard output; NaN becomes null."""
+    """Print one line of strict JSON on standard output; NaN becomes null."""
     click.echo(json.dumps(_finite(value), ensure_ascii=False))
 
 
@@ -39,7 +39,7 @@ def _finite(value: Any) -> Any:
 
 
 def terminal_reporter(seconds: float = 2.0) -> Reporter:
-    """Progress lines on standard error, no more often than every ``seconds``."""
+    """Return a reporter that prints progress on standard error, at most once every ``seconds``."""
     last = time.monotonic()
 
     def report(fraction: float, message: str = "", **figures: float) -> None:

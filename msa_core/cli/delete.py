@@ -11,7 +11,7 @@ from msa_core.workspace import Workspace
 @click.argument("what")
 @click.argument("names", nargs=-1, required=True)
 def command(what: str, names: tuple[str, ...]) -> None:
-    """Remove things from the workspace for good. WHAT is model, dataset, vectors, space, job…"""
+    """Remove items from the workspace for good. WHAT is model, dataset, vectors, space, job…"""
     for name in names:
         if what.lower() in ("job", "jobs"):
             jobs.remove(name)

@@ -18,5 +18,5 @@ from msa_core.library import export_file, shelf_named
     help="A file or folder; default: here. A data set may also be .csv, .jsonl, .xlsx or .parquet.",
 )
 def command(what: str, name: str, output: Path) -> None:
-    """Write a stored thing as one file. WHAT is model, dataset, vectors, space…"""
+    """Write a stored item as one file. WHAT is model, dataset, vectors, space…"""
     click.echo(export_file(shelf_named(what), name, output))

@@ -78,7 +78,7 @@ def command(
 
 
 def _given(vectors: tuple[str, ...], reading: ReadOptions, **others: Any) -> dict[str, Any]:
-    """The paper's own options that the user set. Vectors named with no language are English."""
+    """Return the paper's own options that the user set. Vectors named with no language are English."""
     named = {lang.strip().lower() or "en": name for lang, _, name in (v.rpartition("=") for v in vectors)}
     options = others | {"vectors": named, "reading": None if reading == ReadOptions() else reading}
     return {name: value for name, value in options.items() if value}

@@ -26,7 +26,7 @@ EMBED_TASK = "embed"
 
 
 def checked_language(written: str) -> str:
-    """The ISO 639-1 code of a language as someone wrote it."""
+    """Return the ISO 639-1 code of a language as someone wrote it."""
     code = language_code(written)
     if code is None:
         raise MsaError(f"'{written}' is not a language. Give its two-letter code, such as ja or nl.")
@@ -34,7 +34,7 @@ def checked_language(written: str) -> str:
 
 
 def unused_path(shelf: str, name: str) -> Path:
-    """Where to write a new thing, refusing a name that is taken."""
+    """Return the path for a new item, or raise if its name is taken."""
     workspace = Workspace()
     path = workspace.path_for(shelf, name)
     if workspace.has(shelf, name):
@@ -43,12 +43,12 @@ def unused_path(shelf: str, name: str) -> Path:
 
 
 def destination(shelf: str, name: str) -> Path:
-    """Where a command's ``--name`` points: a ``.safetensors`` path, or else a name in the workspace."""
+    """Return where a command's ``--name`` points: a ``.safetensors`` path, or a name in the workspace."""
     return Path(name).expanduser() if name.endswith(SUFFIX) else Workspace().path_for(shelf, name)
 
 
 def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAULT_LIMIT) -> Vectors:
-    """Stored vectors, or another tool's file. A file is taken to be English unless ``lang`` is given."""
+    """Load stored vectors, or another tool's file, which is taken to be English unless ``lang`` is given."""
     path = Workspace().find("vectors", name_or_path)
     if path.suffix != SUFFIX:
         return read_vectors(path, lang or "en", limit)
@@ -62,7 +62,8 @@ def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAUL
 
 
 def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> list[str]:
-    """The posts of a file or data set, less any that its language column says are not in ``lang``."""
+    """Read the posts of a file or data set, dropping any that its language column says are not in ``lang``.
+    """
     posts = load_posts(corpus, replace(reading, lang=None) if reading else None).posts
     texts = posts["text"][posts["lang"].isna() | (posts["lang"] == lang)].dropna()
     if texts.empty:
@@ -71,8 +72,11 @@ def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> 
 
 
 def embed_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
-    """The job. Takes ``corpus`` (a file in ``folder``, a data set or a path), ``lang`` and ``name``,
-    and perhaps ``preset`` and ``settings`` (fields of ``VectorSettings``)."""
+    """Run the job that trains word vectors.
+
+    ``arguments`` has ``corpus`` (a file in ``folder``, a data set or a path), ``lang`` and ``name``, and
+    perhaps ``preset`` and ``settings`` (fields of ``VectorSettings``).
+    """
     lang, upload = checked_language(arguments["lang"]), folder / arguments["corpus"]
     path = Workspace().path_for("vectors", arguments["name"])
     texts = corpus_texts(str(upload) if upload.is_file() else arguments["corpus"], lang)

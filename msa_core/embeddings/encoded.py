@@ -23,7 +23,7 @@ _WORDS_BETWEEN_SAVES = 10_000
 
 
 def encode_words(words: Sequence[str], cache: Path | None = None, report: Reporter = silent) -> Array:
-    """A raw mean-pooled float32 row for each token. The encoder downloads on first use.
+    """Return a mean-pooled float32 row for each token. The encoder downloads on first use.
 
     ``cache`` is a file of words already encoded. It grows as the work goes on, so an interrupted
     call loses little, and several processes may share it.
@@ -43,7 +43,7 @@ def encode_words(words: Sequence[str], cache: Path | None = None, report: Report
 
 
 def _encode(words: Sequence[str]) -> Iterator[dict[str, Array]]:
-    """Batches in which every word has the same number of pieces, so that nothing is padded."""
+    """Encode words in batches of equal subword length, so that nothing is padded."""
     import torch
 
     tokenizer, network = _encoder()

@@ -17,7 +17,7 @@ _SUPERVISED, _FIRST_VERSION = 3, 11
 
 
 def read_word(file: IO[bytes], end: bytes) -> bytes:
-    """The bytes up to ``end``, which is passed over."""
+    """Read the bytes up to ``end``, and skip ``end`` itself."""
     word = bytearray()
     while (byte := file.read(1)) != end:
         if not byte or len(word) > _MAX_WORD_BYTES:
@@ -27,7 +27,7 @@ def read_word(file: IO[bytes], end: bytes) -> bytes:
 
 
 def read_fasttext(file: IO[bytes], limit: int, max_values: int) -> tuple[list[bytes], Array]:
-    """The first ``limit`` words, each the mean of its own row and its subwords' rows.
+    """Read the first ``limit`` words, each as the mean of its own row and its subwords' rows.
 
     Raises EOFError for a file cut short, and ValueError with the cause for one that cannot be used.
     """
@@ -63,7 +63,7 @@ def _unpack(file: IO[bytes], layout: str) -> tuple[int, ...]:
 
 
 def _pieces(words: list[bytes], first: int, shortest: int, longest: int, buckets: int) -> tuple[Array, Array]:
-    """Each use of a stored row by a word, as (word, row), in the order of the rows."""
+    """Return each (word, stored row) pair that a word's vector uses, sorted by row."""
     from gensim.models.fasttext import ft_ngram_hashes
 
     owners, pieces = array("i"), array("q")

@@ -24,7 +24,7 @@ class LayoutSettings:
 
 
 def pca_layout(matrix: Array, dimensions: int) -> Array:
-    """The leading principal components, with zeros for any that the data lacks."""
+    """Return the leading principal components, with zeros for any that the data lacks."""
     centred = matrix - matrix.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions]
     axes = axes * np.where(axes.sum(axis=0) < 0, -1, 1)  # So that the picture does not flip between machines.
@@ -32,7 +32,7 @@ def pca_layout(matrix: Array, dimensions: int) -> Array:
 
 
 def umap_layout(matrix: Array, settings: LayoutSettings) -> Array:
-    """UMAP by cosine. Importing UMAP can take a minute, so call this in a job, never in a page."""
+    """Fit UMAP with the cosine metric. Importing UMAP can take a minute, so call this only in a job."""
     if len(matrix) < MIN_UMAP_POINTS:
         raise MsaError(f"UMAP needs {MIN_UMAP_POINTS} points and has {len(matrix)}. Add more, or use PCA.")
     from sklearn.neighbors import NearestNeighbors
@@ -57,7 +57,7 @@ def umap_layout(matrix: Array, settings: LayoutSettings) -> Array:
 
 
 def placed_among(new: Array, known: Array, layout: Array) -> Array:
-    """Places in an existing layout for more unit vectors: among their nearest known ones."""
+    """Place more unit vectors in an existing layout, among their nearest known neighbours."""
     places = np.empty((len(new), layout.shape[1]), np.float32)
     for row, vector in enumerate(new):
         cosines = known @ vector

@@ -35,7 +35,7 @@ _FORMATS = "fastText (.vec, .bin), word2vec (text, binary) or GloVe, gzipped or 
 
 
 def read_vectors(source: Readable, lang: str, limit: int | None = DEFAULT_LIMIT) -> Vectors:
-    """The first ``limit`` words of a file, whose format is told from its content.
+    """Read the first ``limit`` words of a file, whose format is detected from its content.
 
     Words that are repeated or have NaN values are left out, and ``meta["notes"]`` says so.
     """
@@ -72,7 +72,7 @@ def read_vectors(source: Readable, lang: str, limit: int | None = DEFAULT_LIMIT)
 
 @contextmanager
 def _opened(source: Readable) -> Iterator[IO[bytes]]:
-    """A stream that is unpacked only as far as it is read, since most of a large file never is."""
+    """Open a stream that is unpacked only as far as it is read, since most of a large file is skipped."""
     with io.BytesIO(source.data) if isinstance(source, NamedBytes) else Path(source).open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
         file.seek(0)
@@ -152,7 +152,7 @@ def _gather(records: Iterator[tuple[bytes, bytes]], limit: int, dimensions: int)
 
 
 def _encoding(words: list[bytes]) -> str:
-    """word2vec cuts long words in mid-character, so only short ones are evidence."""
+    """Detect the words' encoding from the short ones, since word2vec cuts long words in mid-character."""
     sample = b" ".join(word for word in words if len(word) < _UNCUT_BYTES and not word.isascii())
     found = chardet.detect(sample, prefer_superset=True, no_match_encoding="utf-8")
     return found["encoding"] or "utf-8"

@@ -27,7 +27,7 @@ _THINNING_SHARE, _THINNING_FLOOR = 1e-4, 100
 
 @dataclass(frozen=True)
 class VectorSettings:
-    """The defaults for size and minimum count are Lu et al.'s. ``subwords`` of None suits the script."""
+    """fastText's settings. Size and minimum count are Lu et al.'s; ``subwords`` of None suits the script."""
 
     dimensions: int = 100
     min_count: int = 2

@@ -37,13 +37,13 @@ def open_vectors(path: Path) -> Vectors:
 
 
 def describe(vectors: Vectors) -> dict[str, Any]:
-    """The JSON that goes with :func:`to_arrays`."""
+    """Return the JSON that goes with :func:`to_arrays`."""
     sizes = {"lang": vectors.lang, "words": len(vectors.words), "dimensions": vectors.dimensions}
     return {**vectors.meta, **sizes}
 
 
 def to_arrays(vectors: Vectors, compact: bool) -> dict[str, Array]:
-    """The words and their rows as arrays."""
+    """Return the words and their rows as arrays."""
     if compact:
         codes, scale = quantise(vectors.matrix)
         return {"words": pack_strings(vectors.words), "codes": codes, "scale": scale}
@@ -51,7 +51,7 @@ def to_arrays(vectors: Vectors, compact: bool) -> dict[str, Array]:
 
 
 def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Array], path: Path) -> Vectors:
-    """The inverse of :func:`describe` and :func:`to_arrays`. ``path`` is named in errors."""
+    """Rebuild vectors from :func:`describe` and :func:`to_arrays`. ``path`` is named in errors."""
     try:
         matrix = dequantise(arrays["codes"], arrays["scale"]) if "codes" in arrays else arrays["matrix"]
         words, lang = unpack_strings(arrays["words"]), meta["lang"]
@@ -64,6 +64,6 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Array], path: Path
 
 
 def load_vectors(name: str) -> Vectors:
-    """Stored or shipped word vectors, or a file that MSA exported."""
+    """Load stored or shipped word vectors, or a file that MSA exported."""
 
     return open_vectors(Workspace().find("vectors", name))

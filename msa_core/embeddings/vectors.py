@@ -22,12 +22,13 @@ class Vectors:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """Each word's row."""
+        """Return each word's row."""
         return {word: row for row, word in enumerate(self.words)}
 
     @cached_property
     def loose_index(self) -> dict[str, int]:
-        """As :attr:`index`, but ``haus`` also finds ``Haus``, and Simplified script Traditional."""
+        """Return :attr:`index` with looser keys: ``haus`` finds ``Haus``, and Simplified finds Traditional.
+        """
         spellings = token_spellings(self.words, self.lang)
         return {word: row for row, word in reversed(list(enumerate(spellings)))} | self.index
 
@@ -36,11 +37,11 @@ class Vectors:
         return int(self.matrix.shape[1])
 
     def top(self, count: int) -> Vectors:
-        """The most frequent words only."""
+        """Return the ``count`` most frequent words."""
         return replace(self, words=self.words[:count], matrix=self.matrix[:count])
 
     def as_tokens(self) -> Vectors:
-        """With words respelt as the tokenizer writes them, wherever no word has that spelling yet."""
+        """Respell the words as the tokenizer writes them, wherever no word has that spelling yet."""
         if "tokenizer" in self.meta:
             return self
         words = list(self.words)

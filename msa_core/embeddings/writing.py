@@ -8,7 +8,7 @@ from msa_core.storage import atomic_path
 
 
 def vec_lines(vectors: Vectors) -> Iterator[bytes]:
-    """The header, then a line for each word. A space inside a word becomes ``_``."""
+    """Yield the header, then a line for each word. A space inside a word becomes ``_``."""
     rows: dict[str, int] = {}
     for row, word in enumerate(vectors.words):
         rows.setdefault("_".join(word.split()) or "_", row)
@@ -19,7 +19,7 @@ def vec_lines(vectors: Vectors) -> Iterator[bytes]:
 
 
 def vec_bytes(vectors: Vectors) -> bytes:
-    """The whole ``.vec`` file."""
+    """Return the whole ``.vec`` file."""
     return b"".join(vec_lines(vectors))
 
 

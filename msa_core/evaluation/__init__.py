@@ -1,1 +1,1 @@
-"""Evaluation."""
+"""Evaluation: metrics, splits, significance tests and comparing runs."""

@@ -28,7 +28,7 @@ _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 @dataclass(frozen=True)
 class Case:
-    """One sentence with what is expected of it, or two with what must hold between them."""
+    """A test case: one sentence and its expected sentiment, or two and the relation expected of them."""
 
     lang: str
     skill: str
@@ -37,7 +37,7 @@ class Case:
 
 
 def suite() -> list[Case]:
-    """Every case of ``assets/behaviour.toml``."""
+    """Return every case of ``assets/behaviour.toml``."""
     languages = tomllib.loads((ASSETS / "behaviour.toml").read_text("utf-8"))
     common = languages.pop("slots")
     cases = []
@@ -52,7 +52,7 @@ def suite() -> list[Case]:
 
 
 def run_suite(model: Model) -> pd.DataFrame:
-    """A row a case, scored from bare text: ``lang``, ``skill``, ``text`` and ``passed``."""
+    """Run the suite on a model, and return each case's ``lang``, ``skill``, ``text`` and ``passed``."""
     cases = suite()
     texts = sorted({text for case in cases for text in case.texts})
     results = model.predict(texts).set_axis(texts)
@@ -71,7 +71,7 @@ def run_suite(model: Model) -> pd.DataFrame:
 
 
 def pass_rates(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """The share passed, by skill and language. A language's score is the mean of its column."""
+    """Return the share passed, by skill and language. A language's score is the mean of its column."""
     return outcomes.pivot_table("passed", "skill", "lang", sort=False)
 
 

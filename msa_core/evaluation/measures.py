@@ -1,4 +1,4 @@
-"""The measures as people read them, on a page and in a terminal."""
+"""The metrics' names and formatting, for pages and the terminal."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Measure:
-    """A measure's name, and what it tells an analyst."""
+    """A metric's title, and what it tells an analyst."""
 
     title: str
     meaning: str
@@ -29,13 +29,13 @@ MEASURES = {
 
 
 def measures_in(figures: Iterable[Mapping[str, Any]]) -> list[str]:
-    """The measures that any of these sets of figures has."""
+    """Return the names of the metrics that any of these results has."""
     present = {name for own in figures for name, value in own.items() if value is not None}
     return [name for name in MEASURES if name in present]
 
 
 def written(figures: Mapping[str, Any], measure: str) -> str:
-    """A measure with its interval, if it has one."""
+    """Format a metric with its interval, if it has one."""
     if figures.get(measure) is None:
         return "-"
     interval = figures["intervals"].get(measure)

@@ -1,4 +1,4 @@
-"""Measures of a classifier.
+"""Classification metrics.
 
 Answers are labels or ratings. A prediction that is a gap (an unscored post) is always wrong.
 Macro averages are taken over the classes that the truth holds.
@@ -19,67 +19,67 @@ RESAMPLES = 1000
 
 
 def class_numbers(answers: Answers, classes: Sequence[Any]) -> Array:
-    """Each answer's place in ``classes``; ``len(classes)`` for a gap or anything else."""
+    """Return each answer's place in ``classes``; ``len(classes)`` for a gap or anything else."""
     places = {name: place for place, name in enumerate(classes)}
     return np.array([places.get(answer, len(classes)) for answer in answers], np.int64)
 
 
 def confusion(truth: Answers, predicted: Answers, classes: Sequence[Any]) -> Array:
-    """Counts, with a row for each true class and a column for each answer, then one for no answer."""
+    """Return the confusion matrix: a row per true class, a column per prediction, and one for unscored."""
     size = len(classes) + 1
     cells = class_numbers(truth, classes) * size + class_numbers(predicted, classes)
     return np.bincount(cells, minlength=size * size).reshape(size, size)[:-1]
 
 
 def accuracy(truth: Answers, predicted: Answers) -> float:
-    """The share of right answers."""
+    """Return the share of right answers."""
     return float(accuracy_of(_counts(truth, predicted)))
 
 
 def micro_f1(truth: Answers, predicted: Answers) -> float:
-    """F1 over all rows pooled, which with one class a row equals the accuracy."""
+    """Return f1 over all rows pooled, which with one class a row equals the accuracy."""
     return accuracy(truth, predicted)
 
 
 def macro_f1(truth: Answers, predicted: Answers) -> float:
-    """The mean of the classes' F1."""
+    """Return the mean of the classes' F1."""
     return float(macro_f1_of(_counts(truth, predicted)))
 
 
 def macro_recall(truth: Answers, predicted: Answers) -> float:
-    """The mean of the classes' recall."""
+    """Return the mean of the classes' recall."""
     return float(macro_recall_of(_counts(truth, predicted)))
 
 
 def macro_mae(truth: Answers, predicted: Answers) -> float:
-    """MAEᴹ of ratings from -2 to 2. A gap is as far from the truth as a rating can be."""
+    """Return MAEᴹ for ratings from -2 to 2. A missing prediction counts as the furthest rating."""
     return float(macro_mae_of(confusion(truth, predicted, RATINGS)))
 
 
 def accuracy_of(counts: Array) -> Array:
-    """The accuracy of a :func:`confusion` matrix, or of each in a stack. So are the next three."""
+    """Return the accuracy of a :func:`confusion` matrix, or of each in a stack."""
     return _ratio(_hits(counts).sum(-1), counts.sum((-2, -1)))
 
 
 def macro_f1_of(counts: Array) -> Array:
-    """See :func:`macro_f1`."""
+    """Return the macro-F1 of a :func:`confusion` matrix, or of each in a stack."""
     return _class_mean(2 * _hits(counts), counts.sum(-1) + counts.sum(-2)[..., :-1], counts)
 
 
 def macro_recall_of(counts: Array) -> Array:
-    """See :func:`macro_recall`."""
+    """Return the macro recall of a :func:`confusion` matrix, or of each in a stack."""
     return _class_mean(_hits(counts), counts.sum(-1), counts)
 
 
 def macro_mae_of(counts: Array) -> Array:
-    """See :func:`macro_mae`."""
+    """Return the MAEᴹ of a :func:`confusion` matrix of ratings, or of each in a stack."""
     distances = np.abs(np.subtract.outer(RATINGS, RATINGS))
     distances = np.c_[distances, distances.max(axis=1)]
     return _class_mean((counts * distances).sum(-1), counts.sum(-1), counts)
 
 
 def reliability(confidence: Array, correct: Array) -> list[dict[str, float]]:
-    """Rows, mean confidence and accuracy in each of ten equal bins of confidence that has any rows."""
+    """Return the rows, mean confidence and accuracy of each non-empty bin among ten equal confidence bins."""
     bins = np.minimum((confidence * CONFIDENCE_BINS).astype(int), CONFIDENCE_BINS - 1)
     return [
         {
@@ -92,14 +92,15 @@ def reliability(confidence: Array, correct: Array) -> list[dict[str, float]]:
 
 
 def ece(confidence: Array, correct: Array) -> float:
-    """Expected calibration error: the mean gap between confidence and accuracy over those bins."""
+    """Return the expected calibration error (ECE) over the bins of :func:`reliability`."""
     bins = reliability(np.asarray(confidence, float), np.asarray(correct, bool))
     gaps = sum(each["rows"] * abs(each["confidence"] - each["accuracy"]) for each in bins)
     return gaps / len(confidence) if bins else float("nan")
 
 
 def coverage_curve(confidence: Array, correct: Array, steps: int = 20) -> list[dict[str, float]]:
-    """The accuracy of the most confident 5%, 10%… of the posts, and the least confidence among them."""
+    """Return the accuracy of the most confident 5%, 10%… of the posts, and the least confidence among them.
+    """
     order = np.argsort(-confidence, kind="stable")
     right = np.cumsum(correct[order])
     kept = np.unique(np.ceil(np.arange(1, steps + 1) * len(order) / steps).astype(int))
@@ -114,7 +115,7 @@ def coverage_curve(confidence: Array, correct: Array, steps: int = 20) -> list[d
 
 
 def bootstrap_interval(counts: Array, measure: Callable[[Array], Array], seed: int = 0) -> list[float]:
-    """The 95% percentile interval of a measure such as :func:`macro_f1_of`.
+    """Return the 95% bootstrap percentile interval of a metric such as :func:`macro_f1_of`.
 
     Drawing rows with replacement is drawing the cells of the confusion matrix from a multinomial,
     so the cost does not grow with the rows.

@@ -1,4 +1,4 @@
-"""The figures that the Compare page shows at once: those that MSA ships, and the user's own rerun."""
+"""Reading and writing the stored results that the Compare page shows."""
 
 import base64
 import json
@@ -17,19 +17,19 @@ RESULTS_FORMAT = 1
 
 
 def shipped_path(name: str, assets: Path = ASSETS) -> Path:
-    """The shipped results of a paper, or under ``shipped`` the scores of the shipped models."""
+    """Return the path of a paper's shipped results, or for ``shipped`` that of the shipped models' scores."""
     return assets / "results" / f"{name}.json"
 
 
 def write_results(path: Path, results: Mapping[str, Any]) -> None:
-    """Write strict JSON, whole or not at all, with figures cut to five significant digits."""
+    """Write results atomically as strict JSON, with numbers rounded to five significant digits."""
     text = json.dumps({"format": RESULTS_FORMAT, **_rounded(results)}, ensure_ascii=False, indent=1)
     with atomic_path(path) as temporary:
         temporary.write_text(f"{text}\n", "utf-8")
 
 
 def read_results(path: Path) -> dict[str, Any] | None:
-    """What :func:`write_results` was given, or None if there is no such file."""
+    """Read what :func:`write_results` wrote, or return None if there is no such file."""
     if not path.is_file():
         return None
     try:
@@ -53,5 +53,5 @@ def _rounded(value: Any) -> Any:
 
 
 def right_answers(figures: dict[str, Any]) -> Array:
-    """Whether a model was right on each post of one language of a test, for a paired test."""
+    """Return whether a model was right on each post of one language of a test, for a paired test."""
     return np.unpackbits(np.frombuffer(base64.b64decode(figures["right"]), np.uint8), count=figures["rows"])

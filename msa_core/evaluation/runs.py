@@ -1,4 +1,4 @@
-"""Runs: one model's answers on one set of labelled posts, stored so that any can be set side by side."""
+"""Evaluation runs: one model's predictions on one set of labelled posts, stored for comparison."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ _WARM_UP_POSTS = 30
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """``answers`` is described at ``evaluation.scoring.answers``; ``meta`` names the model and data."""
+    """A model's predictions (see ``evaluation.scoring.answers``); ``meta`` names the model and data."""
 
     answers: pd.DataFrame
     meta: dict[str, Any]
 
     def figures(self) -> dict[str, Any]:
-        """The measures, overall and ``by_lang``, with the model's name and speed."""
+        """Return the measures, overall and ``by_lang``, with the model's name and speed."""
         return summarise(self.answers) | self.meta
 
 
@@ -55,12 +55,12 @@ def scored_run(
 
 
 def save_run(name: str, run: Run) -> None:
-    """Put a run on the workspace's shelf, over any of that name."""
+    """Save a run in the workspace, replacing any of that name."""
     Workspace().save_table("runs", name, run.answers, run.meta)
 
 
 def load_run(name: str) -> Run:
-    """A stored run."""
+    """Load a stored run."""
     answered, meta = Workspace().load_table("runs", name)
     needed = {"text", "lang", "label", "rating", "sentiment", "confidence", "predicted_rating"}
     if not needed <= set(answered.columns):
@@ -76,7 +76,7 @@ def hand_over(posts: pd.DataFrame, folder: Path) -> None:
 
 
 def scoring_task(arguments: Mapping[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """The job that scores each of ``models`` and stores its run. ``data`` and ``split`` name the posts."""
+    """Run the job that evaluates each of ``models`` and stores it. ``data`` and ``split`` name the posts."""
     posts, _ = read_frame(folder / _POSTS, "dataset")
     workspace, models, names = Workspace(), arguments["models"], []
     for number, name in enumerate(models):

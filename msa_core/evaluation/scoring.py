@@ -24,12 +24,13 @@ _MEASURES = {
 
 
 def evaluate(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> dict[str, Any]:
-    """The figures of ``msa evaluate``: over all labelled rows, and the same under ``by_lang``."""
+    """Return the metrics of ``msa evaluate``: over all labelled rows, and for each language in ``by_lang``.
+    """
     return summarise(answers(model, posts, report))
 
 
 def labelled(posts: pd.DataFrame) -> pd.DataFrame:
-    """The posts that have a label or a rating. Where the label is missing it is the rating's sign."""
+    """Return the posts that have a label or a rating. Where the label is missing it is the rating's sign."""
     rating = posts.reindex(columns=["rating"])["rating"].astype("Int64")
     label = posts.reindex(columns=["label"])["label"].astype(object)
     signs = rating.map({step: SENTIMENTS[np.sign(step) + 1] for step in RATINGS})
@@ -45,7 +46,7 @@ def labelled(posts: pd.DataFrame) -> pd.DataFrame:
 
 
 def answers(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> pd.DataFrame:
-    """For each labelled post ``text``, ``lang``, ``label``, ``rating``, and what the model said.
+    """Return each labelled post's ``text``, ``lang``, ``label`` and ``rating``, with the model's prediction.
 
     That is ``sentiment``, ``confidence`` and ``predicted_rating``. A post's own ``lang`` is trusted.
     """
@@ -55,7 +56,7 @@ def answers(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> pd.
 
 
 def predictions(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> pd.DataFrame:
-    """``lang``, ``sentiment``, ``confidence`` and ``predicted_rating`` for each ``text`` and ``lang``."""
+    """Predict ``lang``, ``sentiment``, ``confidence`` and ``predicted_rating`` for each post."""
     parts = []
     for start in range(0, len(posts), _STEP_POSTS):
         report(start / len(posts), f"Scored {start:,} of {len(posts):,} posts")
@@ -65,14 +66,14 @@ def predictions(model: Model, posts: pd.DataFrame, report: Reporter = silent) ->
 
 
 def summarise(answered: pd.DataFrame) -> dict[str, Any]:
-    """:func:`figures` of all the :func:`answers`, and of each language's under ``by_lang``."""
+    """Return the metrics of all the :func:`answers`, and of each language's under ``by_lang``."""
     rates = bool(answered["predicted_rating"].notna().any())
     by_lang = {str(lang): figures(rows, rates) for lang, rows in answered.groupby("lang")}
     return {**figures(answered, rates), "by_lang": by_lang}
 
 
 def figures(answered: pd.DataFrame, rates: bool) -> dict[str, Any]:
-    """The measures with their 95% ``intervals``, and the counts and curves behind them.
+    """Return the metrics with their 95% ``intervals``, and the counts and curves behind them.
 
     ``macro_mae`` is there if the posts have ratings, and None unless the model ``rates``.
     """
@@ -99,6 +100,6 @@ def figures(answered: pd.DataFrame, rates: bool) -> dict[str, Any]:
 
 
 def is_right(answered: pd.DataFrame) -> np.ndarray:
-    """Whether each of the :func:`answers` has the right sentiment."""
+    """Return whether each of the :func:`answers` has the right sentiment."""
     truth, said = (metrics.class_numbers(answered[name], SENTIMENTS) for name in ("label", "sentiment"))
     return np.asarray(truth == said)

@@ -1,4 +1,4 @@
-"""Several models' figures on the same posts: the user's runs, or the shipped models on the public tests."""
+"""Several models' metrics on the same posts: the user's runs, or the shipped models on public tests."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ UNSCORED = "unscored"
 
 @dataclass(frozen=True, eq=False)
 class SideBySide:
-    """``right`` says, by run and language, which posts were answered rightly; it is empty if they differ."""
+    """Runs to compare. ``right`` marks correct predictions by run and language, if the posts are the same."""
 
     figures: dict[str, dict[str, Any]]
     right: dict[str, dict[str, Array]]
 
     @classmethod
     def of_runs(cls, runs: Mapping[str, Run], same_posts: bool) -> SideBySide:
-        """``same_posts``: they came from :func:`on_common_posts`."""
+        """Compare runs. ``same_posts`` says that they came from :func:`on_common_posts`."""
         right = {
             name: {str(lang): is_right(rows) for lang, rows in run.answers.groupby("lang")}
             for name, run in runs.items()
@@ -36,7 +36,7 @@ class SideBySide:
 
     @classmethod
     def of_shipped(cls, models: Mapping[str, Any], test: str) -> SideBySide:
-        """From the ``models`` of the shipped scores."""
+        """Compare the ``models`` of the shipped scores on one test."""
         figures = {name: own | own["tests"][test] for name, own in models.items()}
         right = {
             name: {lang: right_answers(each) for lang, each in own["by_lang"].items() if "right" in each}
@@ -46,15 +46,18 @@ class SideBySide:
 
     @property
     def langs(self) -> list[str]:
-        """The languages that any run has."""
+        """Return the languages that any run has."""
         return list(dict.fromkeys(lang for own in self.figures.values() for lang in own["by_lang"]))
 
     def within(self, lang: str | None) -> dict[str, dict[str, Any]]:
-        """Each run's figures in one language, or in all for None. A run without that language has none."""
+        """Return each run's figures in one language, or in all for None.
+
+        A run without that language has none.
+        """
         return {name: own["by_lang"].get(lang, {}) if lang else own for name, own in self.figures.items()}
 
     def against_first(self, lang: str | None) -> dict[str, dict[str, float]]:
-        """The paired test of each other run's accuracy against the first's."""
+        """Return the paired test of each other run's accuracy against the first's."""
         right = {
             name: own[lang] if lang else np.concatenate(list(own.values()))
             for name, own in self.right.items()
@@ -64,7 +67,7 @@ class SideBySide:
 
 
 def on_common_posts(runs: Mapping[str, Run]) -> dict[str, Run]:
-    """The runs on the posts that all of them have, in the first's order and languages; empty if none."""
+    """Restrict the runs to the posts that all have, in the first's order and languages; {} if none."""
     keyed = {}
     for name, run in runs.items():
         keys = run.answers[["text", "label", "rating"]].astype(str).fillna("")
@@ -82,7 +85,7 @@ def on_common_posts(runs: Mapping[str, Run]) -> dict[str, Run]:
 
 
 def disagreements(runs: Mapping[str, Run], lang: str | None = None) -> pd.DataFrame:
-    """The posts that runs :func:`on_common_posts` answer differently, those that all were surest of first.
+    """Return the posts on which runs from :func:`on_common_posts` disagree, the most confident first.
 
     The columns are ``text``, ``lang``, ``label``, then each run's answer under its number.
     """

@@ -1,4 +1,4 @@
-"""Whether one system is really better than another."""
+"""Significance tests between two systems."""
 
 from collections.abc import Mapping
 
@@ -36,7 +36,7 @@ def paired_test(first: Array, second: Array) -> dict[str, float]:
 
 
 def in_points(test: Mapping[str, float]) -> str:
-    """A :func:`paired_test` as points of accuracy, with its interval and p."""
+    """Format a :func:`paired_test` as points of accuracy, with its interval and p."""
     p = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
     difference, low, high = (f"{test[name] * 100:+.1f}" for name in ("difference", "low", "high"))
     return f"{difference} points ({low} to {high}, {p})"

@@ -19,7 +19,7 @@ _SPLIT_NAMES = {
 
 
 def stratified_folds(strata: Iterable[Any], folds: int, seed: int = 0) -> Array:
-    """Each row's fold. Folds differ by at most one row in size, and in each stratum's share."""
+    """Return each row's fold. Folds differ by at most one row in size, and in each stratum's share."""
     _, groups = np.unique(np.array([str(each) for each in strata]), return_inverse=True)
     shuffled = np.random.default_rng(seed).permutation(len(groups))
     order = shuffled[np.argsort(groups[shuffled], kind="stable")]
@@ -29,13 +29,13 @@ def stratified_folds(strata: Iterable[Any], folds: int, seed: int = 0) -> Array:
 
 
 def split_name(written: str) -> str:
-    """``train``, ``dev`` or ``test`` for their usual spellings; anything else in lower case."""
+    """Return ``train``, ``dev`` or ``test`` for their usual spellings; anything else in lower case."""
     name = written.strip().lower()
     return _SPLIT_NAMES.get(name, name)
 
 
 def in_split(posts: pd.DataFrame, split: str | None) -> pd.DataFrame:
-    """The posts of one split, however it is spelt; all of them for None."""
+    """Return the posts of one split, however it is spelt; all of them for None."""
     if split is None:
         return posts
     names = [split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"])]
@@ -48,6 +48,6 @@ def in_split(posts: pd.DataFrame, split: str | None) -> pd.DataFrame:
 
 
 def splits_of(posts: pd.DataFrame) -> list[str]:
-    """The splits that the posts have, ``test`` first."""
+    """Return the splits that the posts have, ``test`` first."""
     names = {split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"].unique())}
     return sorted(names - {""}, key=lambda name: (name != "test", name))

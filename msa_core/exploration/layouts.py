@@ -26,13 +26,13 @@ _INPUT = f"points{SUFFIX}"
 
 
 def layout_key(space_digest: str, points: Points, settings: LayoutSettings) -> str:
-    """A name for one UMAP picture. It is the same on every machine, which rounded vectors are not."""
+    """Return the cache key of a UMAP layout. It leaves out the vectors, whose rounding varies by machine."""
     given = {"space": space_digest, "texts": points.texts, "langs": points.langs, **asdict(settings)}
     return content_digest(given, {})[:24]
 
 
 def stored_layout(key: str) -> Layout | None:
-    """The UMAP layout of each side, if it is shipped or has been fitted."""
+    """Return the UMAP layout of each side, if it is shipped or has been fitted."""
     shipped = [
         path for path in (ASSETS / "layouts").glob(f"*{SUFFIX}") if read_header(path).meta["key"] == key
     ]
@@ -53,7 +53,7 @@ def hand_over(points: Points, folder: Path) -> None:
 
 
 def layout_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
-    """The job that fits UMAP. Takes ``key`` and ``settings``."""
+    """Run the job that fits UMAP. ``arguments`` has ``key`` and ``settings``."""
     settings, sides = LayoutSettings(**arguments["settings"]), read_bundle(folder / _INPUT, "points").arrays
     layout = {}
     for done, (side, matrix) in enumerate(sides.items()):
@@ -77,7 +77,7 @@ def _folder() -> Path:
 
 
 def drawn(points: Points, fitted: Layout | None, dimensions: int) -> Layout:
-    """A place for every point: by PCA, or in ``fitted``, which may lack the last points."""
+    """Return every point's coordinates, by PCA or from ``fitted``, which may lack the last points."""
     layout = {}
     for side, matrix in points.sides.items():
         if fitted is None:
@@ -90,7 +90,7 @@ def drawn(points: Points, fitted: Layout | None, dimensions: int) -> Layout:
 
 
 def points_table(points: Points, layout: Layout, sentiment: Array | None = None) -> pd.DataFrame:
-    """A row for each point, with its place on each side."""
+    """Return a row for each point, with its place on each side."""
     columns: dict[str, Any] = {"text": points.texts, "lang": points.langs}
     if sentiment is not None:
         columns["sentiment"] = sentiment

@@ -47,13 +47,13 @@ class Points:
         return Points(self.texts + more.texts, self.langs + more.langs, sides, self.links)
 
     def sentiment(self, model: Model) -> Array:
-        """The model's chance of positive less its chance of negative; NaN where it has no answer."""
+        """Return the probability of positive minus that of negative; NaN for an unscored text."""
         columns = model.predict_columns(self.texts, self.langs)
         return np.asarray(columns["p_positive"] - columns["p_negative"])
 
 
 def word_points(space: Space, count: int = DEFAULT_WORDS) -> Points:
-    """About ``count`` words: held-out translations, then each language's most frequent words."""
+    """Choose about ``count`` words: held-out translations, then each language's most frequent words."""
     spelt = {lang: _speller(vectors) for lang, vectors in space.vectors.items()}
     by_language = [
         [((space.target, first), (lang, second)) for first, second in pairs]
@@ -83,14 +83,14 @@ def _is_shown(word: str) -> bool:
 
 
 def listed_words(space: Space, words: Sequence[tuple[str, str]]) -> Points:
-    """The points of some (language, word) of the space."""
+    """Return the points of these (language, word) pairs."""
     langs = [lang for lang, _ in words]
     sides = _sides(space, [[word] for _, word in words], langs)
     return Points([display_token(word) for _, word in words], langs, sides)
 
 
 def post_points(space: Space, texts: Sequence[str], langs: Sequence[str | None] | None = None) -> Points:
-    """Each post as the mean of its words, frequent ones counting less.
+    """Embed each post as the mean of its word vectors, with frequent words weighted less.
 
     Posts in a language that the space lacks, or with no known word, are left out.
     """
@@ -107,7 +107,7 @@ def post_points(space: Space, texts: Sequence[str], langs: Sequence[str | None] 
 
 
 def table_points(space: Space, posts: pd.DataFrame) -> Points:
-    """The points of a posts frame, or of an even sample of one that is too large to draw."""
+    """Return the points of a posts frame, or of an even sample of one that is too large to draw."""
     posts = posts[posts["text"].notna()]
     posts = posts.sample(MAX_POINTS, random_state=0).sort_index() if len(posts) > MAX_POINTS else posts
     langs = [lang if isinstance(lang, str) else None for lang in posts["lang"]]
@@ -122,7 +122,7 @@ def _sides(space: Space, groups: Sequence[Sequence[str]], langs: Sequence[str]) 
 
 
 def _means(vectors: dict[str, Vectors], groups: Sequence[Sequence[str]], langs: Sequence[str]) -> Array:
-    """Vectors of fewer dimensions than the widest are padded with zeros."""
+    """Return each group's weighted mean vector, zero-padded to the widest language's dimensions."""
     means = np.zeros((len(groups), max(each.dimensions for each in vectors.values())), np.float32)
     for number, (words, lang) in enumerate(zip(groups, langs, strict=True)):
         own = vectors[lang]
@@ -132,13 +132,13 @@ def _means(vectors: dict[str, Vectors], groups: Sequence[Sequence[str]], langs: 
 
 
 def languages_with(space: Space, typed: str) -> list[str]:
-    """The languages that have this word, from the one in which it is most frequent."""
+    """Return the languages that have this word, from the one in which it is most frequent."""
     rows = {lang: find_word(vectors, typed) for lang, vectors in space.vectors.items()}
     return [lang for _, lang in sorted((row, lang) for lang, row in rows.items() if row is not None)]
 
 
 def with_words(space: Space, points: Points, words: Sequence[tuple[str, str]]) -> tuple[Points, list[int]]:
-    """The points with any of these (language, word) that they lacked, and the row of each."""
+    """Add any of these (language, word) pairs that the points lack; return the points and each pair's row."""
     rows = {key: row for row, key in enumerate(zip(points.langs, points.texts, strict=True))}
     missing = [(lang, word) for lang, word in dict.fromkeys(words) if (lang, display_token(word)) not in rows]
     rows |= {(lang, display_token(word)): row for row, (lang, word) in enumerate(missing, len(points))}

@@ -18,7 +18,7 @@ CHECK_SECONDS = 10
 
 @contextmanager
 def cluster_map(address: str) -> Iterator[OrderedMap]:
-    """Gives a ``map`` that runs on the scheduler's workers and yields each result once, in order.
+    """Yield a ``map`` that runs on the scheduler's workers and returns each result once, in order.
 
     Each item travels with its task and stays with the scheduler until its result is fetched, so
     workers need no shared folder, and what a dead worker held is computed again by another.

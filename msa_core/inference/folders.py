@@ -23,7 +23,7 @@ _PART = re.compile(r"part-\d+\.parquet")
 
 @dataclass
 class Inputs:
-    """Files in the order of their paths. ``rows`` and ``notes`` fill as :meth:`tables` is read."""
+    """Input files, sorted by path. ``rows`` and ``notes`` fill as :meth:`tables` is read."""
 
     root: Path
     files: list[Path]
@@ -33,7 +33,7 @@ class Inputs:
     notes: list[str] = field(default_factory=list)
 
     def tables(self) -> Iterator[Table]:
-        """Each file, open until the next is asked for."""
+        """Yield each file as a table, open until the next is asked for."""
         self.notes = [f"Skipped {listed(self.skipped)}: not a kind of file that holds posts."] * bool(
             self.skipped
         )
@@ -46,7 +46,7 @@ class Inputs:
 
 
 def find_inputs(source: Path, output: Path | None, options: ReadOptions) -> Inputs:
-    """The files of posts in a folder and below it, less hidden files and earlier results."""
+    """Find the files of posts in and below a folder, skipping hidden files and earlier results."""
     if not source.is_dir():
         return Inputs(source.parent, [source], options)
     found = sorted(path for path in source.rglob("*") if path.is_file())
@@ -68,7 +68,7 @@ def find_inputs(source: Path, output: Path | None, options: ReadOptions) -> Inpu
 
 
 def check_replaceable(folder: Path) -> None:
-    """Only an empty folder or an earlier result may be written over."""
+    """Raise unless the folder is absent, empty or an earlier result."""
     if not folder.exists():
         return
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
@@ -77,7 +77,7 @@ def check_replaceable(folder: Path) -> None:
 
 
 def write_parts(run: Run, inputs: Inputs, folder: Path) -> None:
-    """Parquet files, in a hidden folder that takes its name only when all are written."""
+    """Write the results as Parquet parts, in a hidden folder that is renamed when all are written."""
     folder = folder.resolve()
     hidden = folder.with_name(f".{uuid.uuid4().hex}.part")
     new, writer = hidden / "new", get_writer("parquet")
@@ -103,7 +103,7 @@ def write_parts(run: Run, inputs: Inputs, folder: Path) -> None:
 
 
 def _parts(pieces: Iterator[Any]) -> Iterator[Iterator[Any]]:
-    """Runs of pieces with about ``PART_ROWS`` rows. With no pieces, one empty part keeps the columns."""
+    """Group chunks into parts of about ``PART_ROWS`` rows. With none, one empty part keeps the columns."""
 
     def part(first: Any) -> Iterator[Any]:
         rows, piece = 0, first

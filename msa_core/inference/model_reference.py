@@ -1,4 +1,4 @@
-"""A model named so that another process or machine opens the very same one, once."""
+"""A reference to a model, by which another process or machine loads the same one, once."""
 
 import threading
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _LOADING = threading.Lock()
 
 @dataclass(frozen=True)
 class ModelReference:
-    """A worker tries ``path``, then ``name`` in its own workspace. A hub model has only a name.
+    """A model's location and hash. A worker tries ``path``, then ``name``; a hub model has only a name.
 
     ``slow`` marks a transformer.
     """
@@ -53,7 +53,7 @@ class ModelReference:
 
 @dataclass(frozen=True)
 class Scorer:
-    """``second``, if given, answers the posts whose confidence under ``first`` is below ``doubt``."""
+    """The models that score a file. ``second`` answers the posts whose confidence is below ``threshold``."""
 
     first: ModelReference
     second: ModelReference | None = None
@@ -62,11 +62,11 @@ class Scorer:
 
     @property
     def chunk_rows(self) -> int:
-        """Few enough for a chunk to take seconds, so that progress shows and every worker has some."""
+        """Return a chunk size that takes seconds, so that progress shows and every worker has work."""
         return 250 if self.first.slow else 1000 if self.second and self.second.slow else CHUNK_ROWS
 
     def score(self, texts: Sequence[str], langs: Languages) -> dict[str, list[Any]]:
-        """The result columns as plain cells, with None for a gap."""
+        """Score posts and return the result columns as lists, with None for a missing value."""
         with _LOADING:
             first = _opened(self.first, self.device)
             model = Cascade(first, _opened(self.second, self.device), self.doubt) if self.second else first

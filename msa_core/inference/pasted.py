@@ -41,12 +41,12 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 def separator_of(pasted: str) -> str:
-    """``blank`` if blank lines part the text, so that a post may span lines; else ``line``."""
+    """Return ``blank`` if blank lines separate the posts, so that one may span lines; else ``line``."""
     return "blank" if _BLANK_LINE.search(pasted.strip()) else "line"
 
 
 def split_posts(pasted: str, separator: str = "auto") -> list[str]:
-    """The posts in pasted text, by one of ``SEPARATORS``."""
+    """Split pasted text into posts, by one of ``SEPARATORS``."""
     if len(pasted) > MOST_CHARACTERS:
         raise MsaError(
             f"That is over {MOST_CHARACTERS:,} characters. Save it as a file and open it on Analyse."
@@ -65,11 +65,11 @@ def split_posts(pasted: str, separator: str = "auto") -> list[str]:
 def score_posts(
     model: Model, posts: list[str], overrides: Mapping[int, str], lang: str | None
 ) -> pd.DataFrame:
-    """The model's results. A post's own override beats ``lang``, which beats detection."""
+    """Score the posts. A post's own language override beats ``lang``, which beats detection."""
     return model.predict(posts, [overrides.get(row, lang) for row in range(len(posts))])
 
 
 def totals(results: pd.DataFrame) -> dict[str, int]:
-    """Posts of each sentiment, and those ``unscored``, which never count as neutral."""
+    """Count the posts of each sentiment and the ``unscored`` ones, which never count as neutral."""
     counts = {name: int((results["sentiment"] == name).sum()) for name in SENTIMENTS}
     return {**counts, "unscored": len(results) - sum(counts.values())}

@@ -25,7 +25,7 @@ OrderedMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 @dataclass(frozen=True)
 class _Chunk:
-    """``places`` has each output column's position in ``columns``, or None if this file lacks it."""
+    """Rows to score. ``places`` has each output column's index in ``columns``, or None if it is absent."""
 
     columns: Columns
     places: list[int | None]
@@ -35,14 +35,14 @@ class _Chunk:
 
 @dataclass
 class Tally:
-    """How many rows got each status, were answered by each model, and were in each unsupported language."""
+    """Row counts by status, by model and by unsupported language."""
 
     statuses: Counter[str] = field(default_factory=Counter)
     models: Counter[str] = field(default_factory=Counter)
     unsupported: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
-        """Count these rows too."""
+        """Add another tally's counts to this one."""
         self.statuses += other.statuses
         self.models += other.models
         self.unsupported += other.unsupported
@@ -50,7 +50,7 @@ class Tally:
 
 @dataclass
 class Run:
-    """One pass of a model over some tables, which gives pieces of a file of format ``kind``."""
+    """One pass of a model over some tables, which yields encoded chunks in the file format ``kind``."""
 
     scorer: Scorer
     schema: Schema
@@ -61,8 +61,10 @@ class Run:
     tally: Tally = field(default_factory=Tally)
 
     def pieces(self, tables: Iterable[Table], count: int = 1) -> Iterator[Any]:
-        """The scored chunks of ``count`` tables, in order. The first is scored before this returns,
-        so that a model that does not load fails before anything is written."""
+        """Return the scored chunks of ``count`` tables, in order.
+
+        The first is scored at once, so that a model that does not load fails before anything is written.
+        """
         scored = self._pieces(tables, count)
         return chain(list(islice(scored, 1)), scored)
 
@@ -90,7 +92,7 @@ class Run:
 
 
 def result_schema(inputs: Iterable[Table], for_excel: bool = True) -> Schema:
-    """Every input column in order, then the results. A column whose type varies between files is text."""
+    """Return the input columns, then the result columns. One whose type varies between files is text."""
     results = {PREFIX + name: kind for name, kind in RESULT_TYPES.items()}
     types: dict[str, ColumnType] = {}
     for table in inputs:
@@ -103,7 +105,7 @@ def result_schema(inputs: Iterable[Table], for_excel: bool = True) -> Schema:
 def ordered_results(
     submit: Callable[[Any], Callable[[], Any]], items: Iterable[Any], ahead: Callable[[], int]
 ) -> Iterator[Any]:
-    """Results in order, with at most ``ahead()`` pending. ``submit`` gives a call that waits for one."""
+    """Yield results in order, with at most ``ahead()`` pending. ``submit`` returns a call that waits."""
     waiting: deque[Callable[[], Any]] = deque()
     for item in items:
         waiting.append(submit(item))

@@ -27,7 +27,7 @@ from msa_core.inference.scoring import GC_THRESHOLD, OrderedMap, ordered_results
 
 @contextmanager
 def process_map(workers: int) -> Iterator[OrderedMap]:
-    """Gives a ``map`` that runs in ``workers`` processes, which share the cores between them."""
+    """Yield a ``map`` that runs in ``workers`` processes, which share the cores between them."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     # A forked worker need not import everything again, but it would lack its parent's threads.
     forks = sys.platform == "linux" and threading.active_count() == 1 and "torch" not in sys.modules

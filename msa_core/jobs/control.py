@@ -73,7 +73,7 @@ def cancel(job_id: str) -> Job:
 
 
 def remove(job_id: str) -> None:
-    """Stop a job and delete its record, inputs and checkpoints. What it stored on shelves stays."""
+    """Stop a job and delete its record, inputs and checkpoints. The items that it stored stay."""
     home = job_home(job_id)
     with suppress(MsaError):
         _stop(get_job(job_id))
@@ -84,7 +84,7 @@ def remove(job_id: str) -> None:
 
 
 def wait(job_id: str, seconds: float | None = None) -> Job:
-    """The job once it has ended, or as it stands after ``seconds``."""
+    """Wait until the job ends or ``seconds`` pass, and return it."""
     started = time.monotonic()
     while (job := get_job(job_id)).active and (seconds is None or time.monotonic() - started < seconds):
         time.sleep(0.1)
@@ -119,7 +119,7 @@ def _launch(home: Path, order: dict[str, Any], state: dict[str, Any]) -> None:
 
 
 def _detached() -> dict[str, Any]:
-    """Out of reach of the terminal's Ctrl-C. A new session would exempt it from nice on Linux."""
+    """Return the options that detach a worker from Ctrl-C. A new session would escape nice on Linux."""
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         return {"creationflags": flags | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
@@ -127,7 +127,7 @@ def _detached() -> dict[str, Any]:
 
 
 def _stop(job: Job) -> None:
-    """Killing is safe because every stored thing is written under another name first."""
+    """Kill the worker and its children. That is safe, since every item is written atomically."""
     worker = record.worker_process(job.pid, job.home)
     if worker is None:
         return

@@ -53,16 +53,17 @@ class Job:
 
     @property
     def active(self) -> bool:
-        """Whether it is queued or running."""
+        """Return whether it is queued or running."""
         return self.status in ACTIVE
 
     @property
     def folder(self) -> Path:
-        """The folder that the task was given."""
+        """Return the folder that the task was given."""
         return self.home / WORK
 
     def figures(self) -> list[dict[str, Any]]:
-        """Each report that carried figures, with its ``fraction`` and ``message``, oldest first."""
+        """Return each progress report that carried metrics, with its ``fraction`` and ``message``, in order.
+        """
         rows = []
         with suppress(OSError):
             for line in (self.home / FIGURES).read_bytes().splitlines():
@@ -72,24 +73,24 @@ class Job:
 
 
 def jobs_folder() -> Path:
-    """Where the workspace keeps its jobs."""
+    """Return where the workspace keeps its jobs."""
     return Workspace().root / "jobs"
 
 
 def job_home(job_id: str) -> Path:
-    """The folder of one job, which must exist."""
+    """Return the folder of one job, which must exist."""
     if not re.fullmatch(r"[0-9a-f-]{1,64}", job_id) or not (jobs_folder() / job_id / ORDER).is_file():
         raise MsaError(f"There is no job {job_id[:64]!r}; it may have been deleted. Start it again.")
     return jobs_folder() / job_id
 
 
 def get_job(job_id: str) -> Job:
-    """The job as it is now."""
+    """Return the job as it is now."""
     return read_job(job_home(job_id))
 
 
 def list_jobs(task: str | None = None) -> list[Job]:
-    """Every readable job, or those of one task, from the newest."""
+    """Return every readable job, or those of one task, from the newest."""
     jobs = []
     for order in jobs_folder().glob(f"*/{ORDER}"):
         with suppress(MsaError):
@@ -99,7 +100,7 @@ def list_jobs(task: str | None = None) -> list[Job]:
 
 
 def read_job(home: Path) -> Job:
-    """The job in this folder."""
+    """Read the job in this folder."""
     order = read_json(home / ORDER)
     try:
         if order["format"] > JOB_FORMAT:
@@ -121,7 +122,7 @@ def read_job(home: Path) -> Job:
 
 
 def worker_process(pid: int | None, home: Path) -> psutil.Process | None:
-    """The job's living worker. A process that merely got the same number later is not it."""
+    """Return the job's live worker, or None. Another process that reuses its id does not count."""
     if pid is None:
         return None
     try:
@@ -149,7 +150,7 @@ def _why_gone(home: Path, queued: float) -> str:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    """A record's content; empty if it is missing or damaged."""
+    """Return a record's content; empty if it is missing or damaged."""
     for _ in range(5):
         try:
             return dict(json.loads(path.read_bytes()))
@@ -161,7 +162,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def write_json(path: Path, record: dict[str, Any]) -> None:
-    """Replace a record whole."""
+    """Replace a record atomically."""
     text = json.dumps(record, default=_plain)
     for tries_left in reversed(range(10)):
         try:

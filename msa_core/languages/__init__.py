@@ -39,17 +39,17 @@ _CODES = {
 
 
 def get_language(code: str) -> Language:
-    """The language with this ISO 639-1 code."""
+    """Return the language with this ISO 639-1 code."""
     return LANGUAGES.get(code) or Language(code, _OTHER_NAMES.get(code, code))
 
 
 def language_name(code: str) -> str:
-    """The English name of a language, or its code if it has none here."""
+    """Return the English name of a language, or its code if it has none here."""
     return "Undetermined" if code == UNDETERMINED else get_language(code).name
 
 
 @lru_cache(maxsize=1024)
 def language_code(written: str) -> str | None:
-    """The ISO 639-1 code for ``EN``, ``zh-Hant``, ``Japanese``…; None if it names no language."""
+    """Return the ISO 639-1 code for ``EN``, ``zh-Hant``, ``Japanese``…; None if it names no language."""
     first = re.split(r"[-_\s(（,;]", written.strip().lower())[0]
     return _CODES.get(first, first if re.fullmatch("[a-z]{2}", first) and first != "na" else None)

@@ -1,4 +1,4 @@
-"""What a language has to say about itself."""
+"""The description of a language's preprocessing."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,13 +18,13 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t\b)?|(?<=[a-z])'(?:s|m|d|re|ve|ll)\b|[!
 
 
 def spaced_words(text: str) -> list[str]:
-    """Words of lower-case text in a language written with spaces. ``don't`` stays whole."""
+    """Split lower-case text of a language written with spaces into words. ``don't`` stays whole."""
     return (_ASCII_WORD if text.isascii() else _SPACED_WORD).findall(text)
 
 
 @dataclass(frozen=True)
 class Language:
-    """How a language differs from one written with spaces.
+    """A language: its names, and how its preprocessing differs from splitting at spaces.
 
     ``rewrites`` and then ``convert``, which keeps the text's length, run on lower-case NFKC text
     before a segmenter cuts it. The first segmenter is the default; with none,

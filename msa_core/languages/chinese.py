@@ -15,7 +15,7 @@ def _converter() -> Any:
 
 
 def simplified(text: str) -> str:
-    """The text in Simplified script. Japanese kanji change too, so decide the language first."""
+    """Convert text to Simplified script. Japanese kanji change too, so detect the language first."""
     return str(_converter().convert(text))
 
 

@@ -21,7 +21,7 @@ def _tagger() -> Any:
 
 
 def _segment(text: str) -> str:
-    """Each line by itself, since MeCab weighs a word against its neighbours."""
+    """Segment each line separately, since MeCab's cuts depend on a word's neighbours."""
     with _LOCK:
         parse = _tagger().parse
         return "\n".join([

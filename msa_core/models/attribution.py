@@ -1,4 +1,4 @@
-"""Which words decided a post: take each out, score again, and see how the answer moves."""
+"""Find the words that decided a post by occlusion: remove each, score again, and compare."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ LEAST_SHARE = 0.25
 
 
 class Highlight(NamedTuple):
-    """``text[start:end]`` pushed the log odds of positive against negative by ``weight``."""
+    """A span of the text, with the ``weight`` by which it moved the log odds of positive against negative."""
 
     start: int
     end: int
@@ -27,7 +27,7 @@ class Highlight(NamedTuple):
 
 
 def occlusion(model: Model, text: str, lang: str | None) -> list[Highlight]:
-    """The few stretches whose removal moves the post most. None for a post that is not scored."""
+    """Return the spans whose removal changes the prediction most; an unscored post has none."""
     posts = triage([text], lang, model.languages)
     if not posts.rows:
         return []

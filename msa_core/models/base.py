@@ -1,4 +1,4 @@
-"""The contract that every model kind keeps."""
+"""The interface that every kind of model implements."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ FEWEST_RATED = 10
 
 @dataclass(frozen=True)
 class Scores:
-    """Raw logits, a row a post: three for sentiment and, with a five-point head, five for rating."""
+    """Raw logits with one row per post: three for sentiment and, with a five-point head, five for rating."""
 
     sentiment: Array
     rating: Array | None = None
@@ -42,7 +42,9 @@ class Scores:
 
 
 class Model(ABC):
-    """A kind implements :meth:`fit`, :meth:`scores`, :meth:`state` and :meth:`from_state`.
+    """A sentiment model.
+
+    A kind implements :meth:`fit`, :meth:`scores`, :meth:`state` and :meth:`from_state`.
 
     ``card`` is JSON about the model's origin (data hash, settings, seed, notes), stored with it.
     """
@@ -59,7 +61,7 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Self:
-        """Train on ``train``, choosing on ``dev``, which may be empty.
+        """Train a model on ``train``, with ``dev`` (which may be empty) for early stopping.
 
         Both have ``text``, ``lang`` and ``label``, and may have ``rating``; either answer may be
         missing on any row. Other columns are described at :meth:`Targets.from_posts`.
@@ -67,23 +69,27 @@ class Model(ABC):
 
     @abstractmethod
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
-        """Logits for one or more posts, each in one of ``languages`` and at most 2,000 characters."""
+        """Return the logits of one or more posts, each in one of ``languages`` and at most 2,000 characters.
+        """
 
     @abstractmethod
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """The JSON and arrays from which :meth:`from_state` makes this model again."""
+        """Return the JSON and arrays from which :meth:`from_state` rebuilds this model."""
 
     @classmethod
     @abstractmethod
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
-        """The inverse of :meth:`state`."""
+        """Rebuild a model from the result of :meth:`state`."""
 
     def choose_ratings(self, chances: Array) -> Array:
-        """The decision rule of the five-point head."""
+        """Choose a rating for each row of five-point probabilities."""
         return ratings.median_rating(chances)
 
     def predict(self, texts: str | Iterable[Any], langs: Languages = None) -> pd.DataFrame:
-        """A row of ``RESULT_COLUMNS`` for each text. ``langs`` is one code, one a text, or None."""
+        """Return a row of ``RESULT_COLUMNS`` for each text.
+
+        ``langs`` is one language code, one for each text, or None to detect them.
+        """
         import pandas as pd
 
         frame = pd.DataFrame(self.predict_columns(texts, langs))
@@ -94,7 +100,10 @@ class Model(ABC):
         )
 
     def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:
-        """As :meth:`predict`, without importing pandas. Gaps are None or NaN; ratings are floats."""
+        """Return the columns of :meth:`predict` as arrays, without importing pandas.
+
+        Missing values are None or NaN, and ratings are floats.
+        """
         posts = triage(as_texts(texts), langs, self.languages)
         count = len(posts.langs)
         status, sentiment = np.array(posts.statuses, object), np.full(count, None, object)
@@ -123,13 +132,14 @@ class Model(ABC):
         return dict(zip(RESULT_COLUMNS, columns, strict=True))
 
     def explain(self, text: str, lang: str | None = None) -> list[Highlight]:
-        """The stretches of the original text that moved the answer, in reading order."""
+        """Return the spans of the text that most affected the prediction, in reading order."""
         from msa_core.models.attribution import occlusion
 
         return occlusion(self, text, lang)
 
     def calibrate(self, dev: pd.DataFrame, balance: Balance = False) -> None:
-        """Fit the chances to held-out rows with ``text``, ``lang``, ``label`` and maybe ``rating``.
+        """Calibrate the probabilities on held-out rows with ``text``, ``lang``, ``label`` and maybe
+        ``rating``.
 
         With ``balance``, the sentiments count as equally common, whatever their shares in ``dev``.
         A mapping says, from 0 to 1, how far that goes in the languages that it names.
@@ -163,16 +173,16 @@ class Model(ABC):
 
     @cached_property
     def digest(self) -> str:
-        """The content hash."""
+        """Return the content hash."""
         return content_digest(*self._stored())
 
     @property
     def identity(self) -> str:
-        """The ``model`` column: name and content hash."""
+        """Return the name and content hash, as the ``model`` column shows them."""
         return f"{self.name}@{self.digest[:12]}"
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write one file that ``msa_core.load`` opens on any machine."""
+        """Save the model as one file that ``msa_core.load`` opens on any machine."""
         self.digest = write_bundle(Path(path), "model", *self._stored())
 
     def _stored(self) -> tuple[dict[str, Any], dict[str, Array]]:

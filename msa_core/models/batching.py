@@ -1,4 +1,4 @@
-"""Batches of posts of like length, so that little work goes into padding."""
+"""Batches of posts of similar length, so that little work goes into padding."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from msa_core.storage import Array
 
 
 def shuffled_batches(lengths: Array, size: int, rng: np.random.Generator, pool: int = 40) -> list[Array]:
-    """Row numbers in random batches, sorted by length within pools of ``pool`` batches."""
+    """Return shuffled batches of row numbers, sorted by length within pools of ``pool`` batches."""
     order = rng.permutation(len(lengths))
     batches: list[Array] = []
     for start in range(0, len(order), size * pool):
@@ -16,6 +16,6 @@ def shuffled_batches(lengths: Array, size: int, rng: np.random.Generator, pool: 
 
 
 def sorted_batches(lengths: Array, size: int) -> list[Array]:
-    """Row numbers from the shortest post to the longest."""
+    """Return batches of row numbers, from the shortest post to the longest."""
     order = np.argsort(lengths, kind="stable")
     return [order[start : start + size] for start in range(0, len(order), size)]

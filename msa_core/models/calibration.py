@@ -1,4 +1,4 @@
-"""Turning logits into chances that mean what they say, per language."""
+"""Calibration of logits into probabilities, for each language."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ _PRIOR_ROWS = 20.0  # How firmly a language with few rows is held to the fit of 
 
 
 def softmax(logits: Array) -> Array:
-    """Rows of logits as rows of chances."""
+    """Convert rows of logits to rows of probabilities."""
     powers = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
 def balancing_weights(classes: Array, langs: Sequence[str], balance: Balance = True) -> Array:
-    """Row weights, 1 on average, that move each language's classes towards being equally common."""
+    """Return row weights, 1 on average, that move each language's classes towards being equally common."""
     weights = np.ones(len(classes))
     for lang in set(langs):
         rows = np.array(langs) == lang
@@ -35,12 +35,12 @@ def balancing_weights(classes: Array, langs: Sequence[str], balance: Balance = T
 
 @dataclass(frozen=True)
 class Calibration:
-    """For each language a scale for one head's logits, then a bias for each of its classes."""
+    """A scale and a bias per class for one head's logits, fitted for each language."""
 
     by_lang: dict[str, list[float]] = field(default_factory=dict)
 
     def chances(self, logits: Array, langs: Sequence[str]) -> Array:
-        """The calibrated chances."""
+        """Return the calibrated probabilities of posts in these languages."""
         general = self.by_lang.get(ANY_LANGUAGE, _unchanged(logits))
         number = {lang: row for row, lang in enumerate(self.by_lang, 1)}
         rows = np.fromiter(map(number.get, langs, repeat(0)), np.intp, len(langs))
@@ -51,7 +51,7 @@ class Calibration:
     def fit(
         cls, logits: Array, langs: Sequence[str], classes: Array, weights: Array | None = None
     ) -> Calibration:
-        """Maximise the likelihood of held-out ``classes``, which count from 0."""
+        """Fit by maximum likelihood to held-out ``classes``, which count from 0."""
         weights = np.ones(len(classes)) if weights is None else weights
         general = _fit(logits, classes, weights, np.array(_unchanged(logits)), _PRIOR_ROWS / 4)
         by_lang = {ANY_LANGUAGE: general.tolist()}

@@ -1,4 +1,4 @@
-"""Two models in a row: a fast one for every post, a slow one for those that the first doubts."""
+"""A cascade: a fast model for every post, then a slow one for the low-confidence posts."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +14,7 @@ DOUBTFUL = 0.6  # Pages flag a post whose confidence is below this.
 
 
 class Cascade:
-    """Each row's ``model`` column names the model that answered it."""
+    """Two models in sequence. Each row's ``model`` column names the one that answered it."""
 
     def __init__(self, first: Model, second: Model, threshold: float = DOUBTFUL) -> None:
         if not 0 <= threshold <= 1:
@@ -22,7 +22,7 @@ class Cascade:
         self.first, self.second, self.threshold = first, second, threshold
 
     def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:
-        """As :meth:`Model.predict_columns`. Languages that only the second model has go to it too."""
+        """Return the result columns, from the second model for low confidence or an unsupported language."""
         texts = as_texts(texts)
         columns = self.first.predict_columns(texts, langs)
         doubted = np.flatnonzero(

@@ -26,7 +26,8 @@ def save_checkpoint(
 def restore_checkpoint(
     path: Path | None, tensors: Mapping[str, Tensor], optimisers: Sequence[Optimizer]
 ) -> dict[str, Any]:
-    """Load a checkpoint into ``tensors`` and the optimisers. Returns its position, or {} if none."""
+    """Load a checkpoint into ``tensors`` and the optimisers, and return its position ({} if there is none).
+    """
     if path is None or not path.exists():
         return {}
     bundle = read_bundle(path, "checkpoint")

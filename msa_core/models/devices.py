@@ -11,13 +11,13 @@ from msa_core.errors import MsaError
 
 
 def available_devices() -> list[str]:
-    """The usable devices, best first."""
+    """Return the usable devices, best first."""
     found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     return [name for name, usable in found.items() if usable]
 
 
 def pick_device(name: str = "auto") -> torch.device:
-    """The named device; ``auto`` takes CUDA, then MPS, then the CPU."""
+    """Return the named device; ``auto`` takes CUDA, then MPS, then the CPU."""
     usable = available_devices()
     if name != "auto" and name not in usable:
         raise MsaError(
@@ -28,14 +28,15 @@ def pick_device(name: str = "auto") -> torch.device:
 
 
 def describe_device(device: torch.device) -> str:
-    """The device as a user would name it."""
+    """Return the device as a user would name it."""
     if device.type == "cuda":
         return f"{torch.cuda.get_device_name(device)} (CUDA)"
     return "Apple GPU (MPS)" if device.type == "mps" else "CPU"
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Whether the device does bfloat16 arithmetic in hardware, and ``MSA_FLOAT32`` does not forbid it."""
+    """Return whether the device does bfloat16 arithmetic in hardware, and ``MSA_FLOAT32`` does not forbid it.
+    """
     if os.environ.get("MSA_FLOAT32", "0") not in ("", "0"):
         return False
     if device.type == "cuda":
@@ -44,7 +45,7 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 def mixed_precision(device: torch.device, on_cpu: bool = False) -> AbstractContextManager[Any]:
-    """bfloat16 arithmetic where the device has it; it needs no loss scaling.
+    """Return a context that uses bfloat16 where the device has it; that needs no loss scaling.
 
     On a CPU it pays only for products as large as an encoder's, so it is asked for.
     """
@@ -55,7 +56,7 @@ def mixed_precision(device: torch.device, on_cpu: bool = False) -> AbstractConte
 
 @contextmanager
 def memory_advice() -> Iterator[None]:
-    """Turn running out of memory into advice."""
+    """Turn an out-of-memory error into an ``MsaError`` that says what to lower."""
     try:
         yield
     except (MemoryError, RuntimeError) as error:

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Kind:
-    """``target`` is ``module:Class``, imported only on use. ``adapts``: it honours ``start_from``."""
+    """A kind of model.
+
+    ``target`` is ``module:Class``, imported only on use. ``adapts`` says that it honours ``start_from``.
+    """
 
     target: str
     title: str
@@ -24,6 +27,6 @@ class Kind:
     trains: bool = True
 
     def model_class(self) -> type[Model]:
-        """The class that implements the kind."""
+        """Return the class that implements the kind."""
         found: type[Model] = resolve_name(self.target)
         return found

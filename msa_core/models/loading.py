@@ -1,4 +1,4 @@
-"""Opening things by name or path. Opening a model imports nothing that its kind does not need."""
+"""Loading a model by name or path, without importing anything that its kind does not need."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ HUB_PREFIX = "hf:"
 
 
 def load_model(name: str) -> Model:
-    """A stored or shipped model, a model file, or ``hf:OWNER/NAME``."""
+    """Load a stored or shipped model, a model file, or ``hf:OWNER/NAME``."""
     if name.startswith(HUB_PREFIX):
         from msa_core.models.encoder.hub import HubModel
 

@@ -24,7 +24,7 @@ class Objective:
         self.ordinal = ordinal
 
     def __call__(self, logits: Tensor, rows: Tensor) -> Tensor:
-        """The mean loss of the posts numbered ``rows``, given their eight logits."""
+        """Return the mean loss of the posts numbered ``rows``, given their eight logits."""
         logits = logits.float() + self.offset[rows]
         rating, log_rating = self.rating[rows], logits[:, 3:].log_softmax(1)
         loss = -(self.sentiment[rows] * logits[:, :3].log_softmax(1)).sum(1)

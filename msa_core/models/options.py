@@ -1,4 +1,4 @@
-"""What every model kind is given to train with, besides posts."""
+"""The training options that every kind of model takes."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ Settings = TypeVar("Settings")
 
 @dataclass(frozen=True)
 class FitOptions:
-    """``preset`` is ``default`` or ``paper``: it picks the preprocessing and the kind's settings.
+    """Training options.
+
+    ``preset`` is ``default`` or ``paper``: it picks the preprocessing and the kind's settings.
 
     ``settings`` overrides single fields of those. ``checkpoints`` is a folder of this run's own:
     training started again with the same one goes on from where it was.
@@ -37,17 +39,17 @@ class FitOptions:
     report: Reporter = silent
 
     def checkpoint(self, name: str) -> Path | None:
-        """The checkpoint file for one stage of training, if the run keeps any."""
+        """Return the checkpoint file for one stage of training, if the run keeps any."""
         return self.checkpoints / f"{name}.safetensors" if self.checkpoints else None
 
     def need_space(self) -> Space:
-        """The space, for a kind that cannot train without one."""
+        """Return the space, for a kind that cannot train without one."""
         if self.space is None:
             raise MsaError("This kind of model needs word vectors. Name a space, such as 'starter'.")
         return self.space
 
     def override(self, defaults: Settings) -> Settings:
-        """A settings dataclass with ``settings`` applied. Text is read as the default's type."""
+        """Return a settings dataclass with ``settings`` applied. Text is parsed as the default's type."""
         known: dict[str, Any] = vars(defaults)
         changes = {}
         for name, value in self.settings.items():

@@ -1,4 +1,4 @@
-"""From the five-point head's chances to one rating."""
+"""Decision rules from five-point probabilities to one rating."""
 
 import numpy as np
 
@@ -10,20 +10,20 @@ _LOWEST, _HIGHEST = np.array([-2, -1, 0]), np.array([0, 1, 2])
 
 
 def median_rating(chances: Array) -> Array:
-    """The rating of least expected distance; under equal class shares it minimises MAEᴹ."""
+    """Return the median rating, which minimises MAEᴹ under equal class shares."""
     return np.asarray((chances.cumsum(axis=1)[:, :-1] < 0.5).sum(axis=1) - 2)
 
 
 def likeliest_rating(chances: Array) -> Array:
-    """The rating with the highest chance, as in Balikas et al."""
+    """Return the rating with the highest chance, as in Balikas et al."""
     return np.asarray(chances.argmax(axis=1) - 2)
 
 
 def expected_rating(chances: Array) -> Array:
-    """The intensity."""
+    """Return the expected rating, which results call ``intensity``."""
     return np.asarray(chances @ np.array(RATINGS, float))
 
 
 def agreeing(ratings: Array, classes: Array) -> Array:
-    """Ratings moved as little as it takes not to contradict the sentiments (0 to 2)."""
+    """Clip ratings so that they do not contradict the sentiment classes (0 to 2)."""
     return np.asarray(np.clip(ratings, _LOWEST[classes], _HIGHEST[classes]))

@@ -39,14 +39,14 @@ KINDS: dict[str, Kind] = {
 
 
 def get_kind(name: str) -> Kind:
-    """The kind of this name."""
+    """Return the kind of this name."""
     if name not in KINDS:
         raise MsaError(f"There is no model kind '{name}'. Choose among {', '.join(KINDS)}, or upgrade MSA.")
     return KINDS[name]
 
 
 def read_model(path: Path) -> Model:
-    """Open a model file. The model is named after the file."""
+    """Load a model file. The model is named after the file."""
     bundle = read_bundle(path, "model")
     try:
         model = get_kind(bundle.meta["kind"]).model_class().from_state(bundle.meta["config"], bundle.arrays)

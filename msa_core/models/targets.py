@@ -1,4 +1,4 @@
-"""What a network is trained to answer, as plain arrays."""
+"""A network's training targets, as plain arrays."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ SOFT_RATING_COLUMNS = [f"p_rating_{rating}" for rating in RATINGS]
 
 @dataclass(frozen=True)
 class Targets:
-    """One row a post. A task's row is all zero where the post has no answer for it.
+    """Training targets with one row per post. A task's row is all zero where the post has no label for it.
 
     ``offset`` is added to the eight logits (three sentiments, five ratings) in training only.
     Set to the log class shares of a post's source, it lets each source keep its own idea of how
@@ -36,7 +36,7 @@ class Targets:
 
     @classmethod
     def from_classes(cls, classes: Array) -> Targets:
-        """Targets for sentiment numbers 0 to 2 alone."""
+        """Build targets from sentiment classes (0 to 2) alone."""
         rows = len(classes)
         return cls(
             np.eye(3, dtype=np.float32)[classes],

@@ -19,7 +19,7 @@ _TITLES = {name: measure.title for name, measure in MEASURES.items()} | {"micro_
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """``cells`` are text, ready to show."""
+    """A table whose ``cells`` are text, ready to show."""
 
     title: str
     note: str
@@ -27,18 +27,18 @@ class Table:
 
 
 def paper_tables(paper: str, rows: Rows) -> list[Table]:
-    """The tables of a paper, its main one first."""
+    """Return the tables of a paper, its main one first."""
     tables = _lu_tables(rows) if paper == "lu2018" else [_by_system(rows)]
     return [table for table in tables if not table.cells.empty]
 
 
 def leading_rows(rows: Rows) -> Rows:
-    """The rows of the first table and metric."""
+    """Return the rows of the first table and metric."""
     return [row for row in rows if all(row.get(key) == rows[0].get(key) for key in ("table", "metric"))]
 
 
 def metric_title(metric: str) -> str:
-    """A metric as a heading."""
+    """Return a metric's name as a heading."""
     return _TITLES.get(metric, metric)
 
 
@@ -89,7 +89,7 @@ def _accuracy_line(row: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _against_pairs(rows: Rows, figure: str, decimals: int) -> pd.DataFrame:
-    """A line for each map and language, and a column for each K. Unmapped vectors have no K."""
+    """Tabulate a row for each map and language, and a column for each K. Unmapped vectors have no K."""
     counts = sorted({row["pairs"] for row in rows} - {0})
     lines: dict[tuple[str, str], dict[str, str]] = {}
     for row in sorted(rows, key=lambda row: row.get("lang", "")):

@@ -21,7 +21,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Task:
-    """``function(*arguments)`` gives arrays by name, such as predictions.
+    """A unit of work: ``function(*arguments)`` returns arrays by name, such as predictions.
 
     It may run on another machine, so it is a top-level function and reads and writes no file.
     """
@@ -33,21 +33,21 @@ class Task:
 
 @dataclass(frozen=True)
 class Result:
-    """What a task gave, and the processor time that it took."""
+    """A task's output, and the processor time that it took."""
 
     arrays: dict[str, Array]
     seconds: float
 
 
 def fingerprint(settings: Mapping[str, Any], arrays: Mapping[str, Array] | None = None) -> str:
-    """A short hash of all that results depend on. Name their folder by it."""
+    """Return a short hash of all that results depend on, to name their folder by."""
     return content_digest(settings, arrays or {})[:16]
 
 
 def run_missing(
     tasks: Sequence[Task], folder: Path, report: Reporter = silent, run_tasks: RunTasks = map
 ) -> dict[str, Result]:
-    """Every task's result by its name. Those not yet in ``folder`` are run, in order, and stored."""
+    """Run and store the tasks not yet in ``folder``, in order, and return every result by name."""
     results = {task.name: found for task in tasks if (found := _stored(folder, task.name))}
     waiting = [task for task in tasks if task.name not in results]
     report(len(results) / max(len(tasks), 1), f"{len(results)} of {len(tasks)} runs were already done")
@@ -59,7 +59,7 @@ def run_missing(
 
 
 def run_nothing(function: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
-    """A ``run_tasks`` with which :func:`run_missing` gives only the results that are stored."""
+    """Run no task, so that :func:`run_missing` returns only the stored results."""
     return ()
 
 
@@ -85,10 +85,10 @@ def _stored(folder: Path, name: str) -> Result | None:
 
 
 def runs_folder(paper: str) -> Path:
-    """Where the workspace keeps the finished runs of a paper."""
+    """Return where the workspace keeps the finished runs of a paper."""
     return Workspace().root / "reproductions" / paper
 
 
 def own_path(paper: str) -> Path:
-    """The results of the user's last rerun."""
+    """Return the results of the user's last rerun."""
     return runs_folder(paper).with_suffix(".json")

@@ -28,7 +28,7 @@ _ALIKE: dict[str | None, str] = {"mention": "mention @", "link": "link http"}  #
 
 
 def prepare(texts: Sequence[str], language: Language) -> tuple[str, list[str]]:
-    """A line for each post, ready for its segmenter, and each symbol set aside as ``"kind text"``."""
+    """Return the normalised posts, one per line, and each symbol taken out of them as ``"kind text"``."""
     texts = [ENTITY.sub(symbols.unescape, text) if "&" in text else text for text in texts]
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) - 1
     codes = _plain_table().take(code_points("\n".join(texts) + "\n"))
@@ -50,7 +50,7 @@ def _plain_table() -> Array:
 
 @cache
 def _start_table() -> Array:
-    """For each character, a bit for each of ``_STARTS`` that has it first, second and third."""
+    """Return each character's bit mask of the ``_STARTS`` that have it first, second and third."""
     table = np.zeros((3, 129), np.uint32)  # The last column stands for all that is not ASCII.
     for number, start in enumerate(_STARTS, 1):
         for place in range(3):
@@ -59,7 +59,7 @@ def _start_table() -> Array:
 
 
 def _without_symbols(codes: Array, ends: Array) -> tuple[str, list[str]]:
-    """Try the symbol pattern only where a symbol can start."""
+    """Replace symbols with placeholders, trying the pattern only where a symbol can start."""
     narrow = np.minimum(codes, 128).astype(np.uint8)
     first, second, third = _start_table()
     places = np.flatnonzero((first > 0).take(narrow))
@@ -80,7 +80,7 @@ def _without_symbols(codes: Array, ends: Array) -> tuple[str, list[str]]:
 
 
 def _fold(text: str) -> str:
-    """Visible, NFKC and lower case: by table, except in posts with a character that needs its neighbours."""
+    """Drop invisible characters and apply NFKC and lower case, by table where context does not matter."""
     codes, table = code_points(text), _fold_table()
     folded = table.take(codes)
     if not folded.all():
@@ -104,7 +104,7 @@ def _fold(text: str) -> str:
 
 @cache
 def _fold_table() -> Array:
-    """Filled in as characters are met."""
+    """Return the table of folded characters, which is filled in as they are met."""
     return np.zeros(0x110000, np.uint32)
 
 

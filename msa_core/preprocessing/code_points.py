@@ -6,10 +6,10 @@ from msa_core.storage import Array
 
 
 def code_points(text: str) -> Array:
-    """A read-only uint32 for each character."""
+    """Return a read-only uint32 array of the text's code points."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def text_of(codes: Array) -> str:
-    """The inverse of :func:`code_points`."""
+    """Return the text of an array of code points."""
     return str(codes.data, "utf-32-le")

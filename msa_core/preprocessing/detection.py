@@ -1,4 +1,4 @@
-"""Which language a post is in.
+"""Language detection.
 
 The script settles most posts. Han text with few kana goes to a small model of Japanese against
 Chinese, and other scripts to fastText's language identifier, with the benefit of the doubt given
@@ -35,13 +35,13 @@ _LATIN_SCRIPT = frozenset(LANGUAGES) - {"ar"}
 
 
 def detect_language(text: str) -> str:
-    """The ISO 639-1 code of a post's language, or ``und``."""
+    """Return the ISO 639-1 code of a post's language, or ``und``."""
     found = identify([text])[0]
     return UNDETERMINED if found in (NOTHING, WORDLESS) else found
 
 
 def identify(texts: Sequence[str]) -> list[str]:
-    """As :func:`detect_language` for each post, but telling ``NOTHING`` and ``WORDLESS`` from ``und``."""
+    """Detect each post's language, or return ``NOTHING`` or ``WORDLESS`` for a post with no words."""
     samples = [text.lstrip()[:SAMPLE_CHARACTERS] for text in texts]
     wide = [text for text in samples if not text.isascii()]
     scripts = chain.from_iterable(by_script(wide[at : at + _AT_ONCE]) for at in range(0, len(wide), _AT_ONCE))
@@ -56,7 +56,7 @@ def identify(texts: Sequence[str]) -> list[str]:
 
 
 def has_content(text: str) -> bool:
-    """Whether anything but links, mentions and punctuation is there."""
+    """Return whether the text has anything besides links, mentions and punctuation."""
     if _PLAIN_WORD.search(text):
         return True
     body, kinds = _without_symbols(text)
@@ -64,7 +64,7 @@ def has_content(text: str) -> bool:
 
 
 def _is_plainly_english(text: str) -> bool:
-    """Whether enough English words are there to spare the identifier, which is slow."""
+    """Return whether the text has enough English words to skip the slow identifier."""
     words, foreign = text.split(), telling_words.not_english()
     markers = len(MARKER_WORDS.intersection(words))
     if markers >= 2 and 5 * markers >= len(words):
@@ -99,7 +99,7 @@ def _identify_slowly(text: str) -> str:
 
 
 def _quotes_cjk(words: list[str], characters: int) -> bool:
-    """Whether the CJK is a few words in another language's sentence, not the other way round."""
+    """Return whether the CJK is a few words in another language's sentence, not the other way round."""
     if len(words) > 3 * characters or (2 * len(words) > characters and _foreign_share(words) > 0.5):
         return True
     return len(words) >= characters and not MARKER_WORDS.isdisjoint(words)

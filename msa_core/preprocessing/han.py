@@ -19,7 +19,7 @@ _KANA = re.compile(f"[{KANA}]")
 
 
 def japanese_odds(text: str) -> float:
-    """Above zero for Japanese, below for Chinese in either script."""
+    """Return the log odds that Han text is Japanese: above zero for Japanese, below for Chinese."""
     table = _table()
     kana = _KANA.findall(text)
     # Chinese posts borrow の as an ornament, so it counts for little.
@@ -31,14 +31,14 @@ def japanese_odds(text: str) -> float:
 
 
 def character_odds(character: str) -> float:
-    """The odds from one Han character. One that only Simplified Chinese has outweighs all others."""
+    """Return one Han character's log odds of Japanese; minus infinity if only Simplified Chinese has it."""
     if character.encode("gb2312", "ignore") and not character.encode("cp932", "ignore"):
         return -math.inf
     return _table().get(character) or _script_odds(character)
 
 
 def fit_odds(japanese: Iterable[str], chinese: Iterable[str], size: int = 12000) -> dict[str, float]:
-    """Log odds of the ``size`` most frequent characters and pairs in two bodies of text."""
+    """Fit the log odds of the ``size`` most frequent characters and pairs in two corpora."""
     ja, zh = (
         Counter(g for text in texts for g in _grams(_RUN.findall(text))) for texts in (japanese, chinese)
     )
@@ -55,7 +55,7 @@ def _grams(runs: list[str]) -> Iterable[str]:
 
 
 def _script_odds(gram: str) -> float:
-    """For a rare character: which national character sets hold it."""
+    """Return a rare character's log odds, from which national character sets hold it."""
     if len(gram) > 1:
         return 0.0
     japanese = bool(gram.encode("shift_jis", "ignore"))

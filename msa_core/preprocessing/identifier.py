@@ -6,7 +6,7 @@ from typing import Any
 
 
 def language_chances(words: list[str]) -> dict[str, float]:
-    """The likeliest languages that have an ISO 639-1 code, from the likeliest down."""
+    """Return the probabilities of the likeliest languages that have an ISO 639-1 code, highest first."""
     labels, chances = _model().predict(" ".join(words), k=5, threshold=0.02)
     codes = (label.removeprefix("__label__") for label in labels)
     return {code: chance for code, chance in zip(codes, chances, strict=True) if len(code) == 2}

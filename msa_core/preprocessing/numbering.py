@@ -15,7 +15,7 @@ _RECENT_BITS = 16  # The frequent pieces are found in a table of this size, with
 
 
 class Numbering:
-    """Gives each distinct piece of :meth:`Tokenizer.pieces` a number, counting up from ``END``'s 0."""
+    """An index that numbers each distinct piece of :meth:`Tokenizer.pieces`, from ``END``'s 0."""
 
     def __init__(self) -> None:
         self._hashes = np.array([ord(END), ord(PLACEHOLDER)], np.uint64) * _FACTORS[0]
@@ -30,7 +30,7 @@ class Numbering:
         return len(self._hashes) + len(self._symbols)
 
     def __call__(self, text: str, symbols: list[str]) -> tuple[Array, list[str]]:
-        """The number of each piece, and the pieces that were given numbers since the last call."""
+        """Return each piece's number, and the pieces that are new since the last call."""
         numbers = self._of_text(text)
         for symbol in dict.fromkeys(symbols):
             if symbol not in self._symbols:

@@ -1,4 +1,4 @@
-"""The posts whose characters alone say that they are Japanese or Chinese, found all at once."""
+"""Vectorised detection of the posts whose script alone shows Japanese or Chinese."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _IS_HAN, _IS_KANA = re.compile(f"[{HAN}]"), re.compile(f"[{KANA}]")
 
 
 def by_script(texts: Sequence[str]) -> list[str]:
-    """``ja``, ``zh`` or an empty string for each post, which has at most 1,000 characters."""
+    """Return ``ja``, ``zh`` or "" for each post, which must have at most 1,000 characters."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
     starts, codes = np.cumsum(lengths) - lengths, code_points("\n".join([*texts, ""])).astype(np.intp)
     kinds, odds = _tables()
@@ -40,7 +40,7 @@ def by_script(texts: Sequence[str]) -> list[str]:
 
 
 def _entry(character: str) -> int:
-    """Never zero, which stands for a character that has not been met."""
+    """Return a character's packed counters. Zero is kept for a character not yet met."""
     if _IS_HAN.match(character):
         return 1 << _HAN
     if _IS_KANA.match(character):
@@ -53,5 +53,5 @@ def _entry(character: str) -> int:
 
 @cache
 def _tables() -> tuple[Array, Array]:
-    """Filled in as characters are met."""
+    """Return the tables of character kinds and odds, which are filled in as characters are met."""
     return np.zeros(0x110000, np.int64), np.zeros(0x110000, np.float32)

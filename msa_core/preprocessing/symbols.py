@@ -66,28 +66,28 @@ PLAIN_CHARACTERS = _plain_characters()
 
 
 def plain(text: str) -> str:
-    """The text through ``PLAIN_CHARACTERS``."""
+    """Translate the text by ``PLAIN_CHARACTERS``."""
     return text if text.isascii() and text.isprintable() else text.translate(PLAIN_CHARACTERS)
 
 
 def unescape(match: re.Match[str]) -> str:
-    """The character that an HTML entity stands for, even if it was escaped twice."""
+    """Return the character that an HTML entity stands for, even if it was escaped twice."""
     return html.unescape("&" + match[0].removesuffix(";").rpartition(";")[2].lstrip("&") + ";")
 
 
 def emoji_token(emoji: str) -> str:
-    """``EMOJI_2764`` for ❤️. Skin tone and presentation do not make another token."""
+    """Return an emoji's token, such as ``EMOJI_2764`` for ❤️, ignoring skin tone and presentation."""
     return EMOJI_PREFIX + "_".join(f"{ord(part):04X}" for part in _MODIFIERS.sub("", emoji))
 
 
 def face_token(face: str) -> str:
-    """One spelling for a face, whatever its width, spacing or number of smiles."""
+    """Return an emoticon's token, ignoring its width, spacing and repeated mouths."""
     narrow = "".join(c if c in "´￣¯゜゛˘˙˚" else unicodedata.normalize("NFKC", c) for c in face)
     return _REPEATS.sub(r"\1", "".join(INVISIBLE.sub("", narrow).split()))
 
 
 def display_token(token: str) -> str:
-    """A token as people read it: ❤ for ``EMOJI_2764``."""
+    """Return a token as people read it: ❤ for ``EMOJI_2764``."""
     if _EMOJI_TOKEN.fullmatch(token):
         return "".join(chr(int(part, 16)) for part in token.split("_")[1:] if part)
     return token

@@ -1,4 +1,4 @@
-"""Words that tell one language of the Latin script from the others."""
+"""Marker words that distinguish the languages of the Latin script."""
 
 import json
 from collections import Counter
@@ -13,18 +13,18 @@ TABLE_FILE = "telling-words.json"
 
 @cache
 def english() -> frozenset[str]:
-    """The words that tell of English."""
+    """Return the marker words of English."""
     return frozenset(word for word, lang in _table().items() if lang == "en")
 
 
 @cache
 def not_english() -> frozenset[str]:
-    """The words that tell of another shipped language."""
+    """Return the marker words of the other shipped languages."""
     return frozenset(_table()) - english()
 
 
 def elected(words: Collection[str]) -> str | None:
-    """The language that two or more of these distinct words tell of, and twice as many as of any other.
+    """Return the language with two or more marker words here, and twice as many as any other; else None.
 
     Every language borrows English words, so English must have all the votes and half of the words.
     """

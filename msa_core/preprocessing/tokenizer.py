@@ -26,7 +26,7 @@ _GAP = f" {PLACEHOLDER} "
 
 
 class Token(NamedTuple):
-    """A token, and the place of what it came from in the original text."""
+    """A token, with the span of the original text that it came from."""
 
     text: str
     start: int
@@ -35,7 +35,7 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenizer:
-    """A way to cut posts. Models and vectors store theirs, and are only right with it.
+    """A tokenizer. Models and vectors store its settings, and work only with the same ones.
 
     The ``paper`` preset folds every face into ``EMOTICON`` and keeps hashtags whole, as Lu et al.
     did. The default keeps each face, and splits ``#BestDayEver`` into words.
@@ -50,7 +50,7 @@ class Tokenizer:
                 raise MsaError(f"'{value}' is not a preprocessing choice. Use {' or '.join(choices)}.")
 
     def tokens(self, text: str, lang: str) -> list[str]:
-        """The tokens of a post in the language ``lang``."""
+        """Return the tokens of a post in the language ``lang``."""
         language = get_language(lang)
         found: list[list[str]] = []
         if "&" in text:
@@ -63,7 +63,7 @@ class Tokenizer:
         return _put_back(self._cut(language.convert(text) if language.convert else text, language), found)
 
     def tokenize(self, texts: Sequence[str], langs: Sequence[str]) -> list[list[str]]:
-        """The tokens of many posts, in about half the time."""
+        """Return the tokens of many posts, in about half the time of one by one."""
         if len(texts) < _BULK_LEAST:
             return [self.tokens(text, lang) for text, lang in zip(texts, langs, strict=True)]
         tokens: list[list[str]] = [[]] * len(texts)
@@ -73,7 +73,7 @@ class Tokenizer:
         return tokens
 
     def pieces(self, texts: Sequence[str], lang: str) -> tuple[str, list[str]]:
-        """Posts half cut, into pieces whose tokens do not depend on their neighbours.
+        """Normalise and segment posts into pieces whose tokens do not depend on their neighbours.
 
         The text has spaces between the pieces, and ``END`` after each post. The list has the piece
         for each ``PLACEHOLDER`` in it.
@@ -84,7 +84,7 @@ class Tokenizer:
         return (segment(text) if segment else text).replace("\n", f" {END} "), found
 
     def piece_tokens(self, pieces: Sequence[str], lang: str) -> list[list[str]]:
-        """The tokens of each of :meth:`pieces`."""
+        """Return the tokens of each piece from :meth:`pieces`."""
         cut = str.split if get_language(lang).segmenters else spaced_words
         return [
             self._symbol_tokens(*piece.split(" ", 1)) if " " in piece else [] if piece == END else cut(piece)
@@ -103,7 +103,7 @@ class Tokenizer:
         return posts[:-1]
 
     def spans(self, text: str, lang: str) -> list[Token]:
-        """The same tokens, each with its place. Several times slower than :meth:`tokens`."""
+        """Return a post's tokens with their spans. This is several times slower than :meth:`tokens`."""
         language = get_language(lang)
         found: list[list[str]] = []
         traced = Traced.of(text).sub(ENTITY, symbols.unescape).apply(symbols.plain)
@@ -152,7 +152,7 @@ class Tokenizer:
 
 
 def rows_by_language(langs: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
-    """The numbers of each language's posts, as many at a time as are best cut together."""
+    """Yield each language with the row numbers of its posts, in batches that suit bulk tokenising."""
     rows_of: dict[str, list[int]] = defaultdict(list)
     for row, lang in enumerate(langs):
         rows_of[lang].append(row)

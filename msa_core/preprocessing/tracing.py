@@ -1,4 +1,4 @@
-"""Text that remembers, through every rewrite, where each character came from."""
+"""Text that tracks, through every rewrite, where each character came from."""
 
 from __future__ import annotations
 
@@ -13,22 +13,22 @@ _CLUSTER = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
 
 @dataclass(frozen=True)
 class Traced:
-    """``origins[i]`` is the start and end, in the original, of what became ``text[i]``."""
+    """Rewritten text. ``origins[i]`` is the span of the original that became ``text[i]``."""
 
     text: str
     origins: list[tuple[int, int]]
 
     @classmethod
     def of(cls, text: str) -> Traced:
-        """Text that has not been rewritten yet."""
+        """Start tracing a text."""
         return cls(text, [(place, place + 1) for place in range(len(text))])
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """Where ``text[start:end]`` lay in the original."""
+        """Return where ``text[start:end]`` lay in the original."""
         return self.origins[start][0], self.origins[end - 1][1]
 
     def sub(self, pattern: re.Pattern[str], replacement: Replacement) -> Traced:
-        """As ``pattern.sub``, for a pattern that never matches the empty string."""
+        """Substitute as ``pattern.sub`` does, for a pattern that never matches the empty string."""
         pieces: list[str] = []
         origins: list[tuple[int, int]] = []
         done = 0

@@ -15,7 +15,7 @@ Languages = str | Iterable[Any] | None
 
 @dataclass(frozen=True)
 class Triage:
-    """``langs`` and ``statuses`` have an entry a post; the other lists, one for each post to score."""
+    """The result of :func:`triage`. ``langs`` and ``statuses`` cover every post, the rest those to score."""
 
     langs: list[str]
     statuses: list[str]
@@ -25,7 +25,7 @@ class Triage:
 
 
 def as_texts(texts: str | Iterable[Any]) -> list[str]:
-    """Cells as strings: a gap is empty, never the word ``nan``, and a number is its digits."""
+    """Convert cells to strings. A missing value becomes empty, never the word ``nan``."""
     if isinstance(texts, str):
         return [texts]
     return [cell if type(cell) is str else _as_text(cell) for cell in texts]
@@ -39,7 +39,7 @@ def _as_text(cell: Any) -> str:
 
 
 def triage(texts: Sequence[str], langs: Languages, supported: Collection[str]) -> Triage:
-    """A given language is trusted; where there is none, it is detected."""
+    """Find each post's language and status. A given language is trusted, and a missing one is detected."""
     given = [langs] * len(texts) if langs is None or isinstance(langs, str) else list(langs)
     if len(given) != len(texts):
         raise MsaError(

@@ -1,4 +1,4 @@
-"""Adapting a model to corrections, and judging it on those that it did not train on."""
+"""Adapting a model to corrections, and evaluating it on those that it did not train on."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _POSTS_FILE, _HOLDS = "posts.safetensors", "dataset"
 
 
 def adaptation_posts(analysis: Analysis) -> pd.DataFrame:
-    """The corrections, each with the ``role`` ``train`` or ``held out``, then some ``unchecked`` posts.
+    """Return the corrections, with the ``role`` ``train`` or ``held out``, then some ``unchecked`` posts.
 
     A hash of its wording decides a correction's role for good. So a model adapted again, or from an
     adapted one, has never trained on a post that it is judged on, nor on a retweet of one.
@@ -48,7 +48,7 @@ def adaptation_posts(analysis: Analysis) -> pd.DataFrame:
 
 
 def shortfall(posts: pd.DataFrame) -> str:
-    """Why these :func:`adaptation_posts` are too few to adapt with; empty if they are enough."""
+    """Return why these :func:`adaptation_posts` are too few to adapt with, or "" if they are enough."""
     trained, held = (int((posts["role"] == role).sum()) for role in ("train", "held out"))
     if trained >= LEAST_TRAINED and held >= LEAST_HELD_OUT:
         return ""
@@ -64,7 +64,7 @@ def leave_posts(posts: pd.DataFrame, folder: Path) -> None:
 
 
 def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """The job. ``model`` is the identity of the model to start from, and ``name`` the new one's."""
+    """Run the adapting job. ``model`` is the identity of the model to adapt, and ``name`` the new one's."""
     from msa_core.training.trainer import train_model
 
     posts, _ = read_frame(folder / _POSTS_FILE, _HOLDS)
@@ -99,12 +99,12 @@ def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str
 
 
 def held_out_answers(folder: Path) -> pd.DataFrame:
-    """A finished job's held-out posts with ``label``, ``before`` and ``after``."""
+    """Return a finished job's held-out posts with ``label``, ``before`` and ``after``."""
     return read_frame(folder / "held-out.safetensors", _HOLDS)[0]
 
 
 def before_and_after(truth: np.ndarray, before: np.ndarray, after: np.ndarray) -> dict[str, Any]:
-    """Accuracy of both with Wilson intervals, and McNemar's exact test on the posts that changed."""
+    """Return both accuracies with Wilson intervals, and McNemar's exact test on the posts that changed."""
     from scipy import stats
 
     right = np.array([before == truth, after == truth])

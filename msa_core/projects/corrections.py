@@ -16,7 +16,7 @@ _COLUMNS = ["text", "lang", "label", "predicted", "model", "corrected_at"]
 
 
 def corrections_version() -> tuple[int, int, int] | None:
-    """Something that changes whenever the stored corrections do."""
+    """Return a value that changes whenever the stored corrections do."""
     try:
         stat = Workspace().path_for(SHELF, NAME).stat()
     except OSError:
@@ -25,13 +25,13 @@ def corrections_version() -> tuple[int, int, int] | None:
 
 
 def stored_corrections() -> dict[str, str]:
-    """Each corrected text's sentiment, the oldest correction first."""
+    """Return the sentiment of each corrected text, the oldest correction first."""
     table = _table()
     return dict(zip(table["text"], table["label"], strict=True))
 
 
 def correct(analysis: Analysis, answers: Mapping[int, str | None]) -> None:
-    """Store an answer for each of these rows, or with None take one back, and count it at once."""
+    """Store a correction for each of these rows (None removes one), and apply it to the analysis."""
     if wrong := [answer for answer in answers.values() if answer not in (*SENTIMENTS, None)]:
         raise MsaError(f"'{wrong[0]}' is not a sentiment. Choose among {', '.join(SENTIMENTS)}.")
     posts = analysis.posts.loc[list(answers)]
@@ -50,7 +50,7 @@ def correct(analysis: Analysis, answers: Mapping[int, str | None]) -> None:
 
 
 def checked_posts(analysis: Analysis) -> pd.DataFrame:
-    """The analysis's corrected posts, each wording once, the latest correction first."""
+    """Return the analysis's corrected posts without duplicates, the latest correction first."""
     checked = analysis.posts[analysis.posts["checked"]]
     order = checked["text"].map({text: place for place, text in enumerate(analysis.corrections)})
     return checked.loc[order.dropna().sort_values(ascending=False).index].drop_duplicates("repeat")

@@ -32,7 +32,7 @@ def save_analysis(name: str, analysis: Analysis, settings: Settings) -> None:
 
 
 def open_analysis(name: str) -> tuple[Analysis, Settings]:
-    """What :func:`save_analysis` was given. Nothing is scored, so the model need not exist."""
+    """Load a saved analysis and its settings. Nothing is scored, so the model need not exist."""
     frame, meta = Workspace().load_table("analyses", name)
     if meta.get("format", 0) > ANALYSIS_FORMAT:
         raise MsaError(f"The analysis '{name}' was saved by a newer release. Upgrade MSA to open it.")
@@ -44,7 +44,7 @@ def open_analysis(name: str) -> tuple[Analysis, Settings]:
 
 
 def scored_rows(view: View) -> pd.DataFrame:
-    """The file's own rows that the view holds, with the model's columns and any ``msa_correction``."""
+    """Return the file's rows that the view holds, with the model's columns and any ``msa_correction``."""
     analysis, rows = view.analysis, view.posts.index
     frame = with_results(
         *(part.iloc[rows].reset_index(drop=True) for part in (analysis.original, analysis.results))

@@ -37,7 +37,7 @@ STARTER_SHARE = 0.35
 
 
 def tuned_encoder(data: Path, work: Path, report: Reporter = silent, device: str = "auto") -> Model:
-    """The encoder alone, uncalibrated: the starter's teacher. It is kept in ``work``."""
+    """Train the first stage: the uncalibrated encoder that teaches the starter. It is cached in ``work``."""
     kept = work / f"teacher{SUFFIX}"
     if not kept.exists():
         train = mixture(labelled_rows(data), ROWS)
@@ -51,7 +51,7 @@ def tuned_encoder(data: Path, work: Path, report: Reporter = silent, device: str
 
 
 def refined_encoder(data: Path, work: Path, report: Reporter = silent, device: str = "auto") -> Model:
-    """The teacher, trained on for one pass over even classes and the drills. It is kept in ``work``."""
+    """Train the second stage: one pass over balanced classes and the templates. It is cached in ``work``."""
     kept = work / f"refined{SUFFIX}"
     if not kept.exists():
         teacher = tuned_encoder(data, work, part(report, 0, 0.7), device)
@@ -70,7 +70,7 @@ def refined_encoder(data: Path, work: Path, report: Reporter = silent, device: s
 
 
 def finished_encoder(data: Path, work: Path, report: Reporter = silent, device: str = "auto") -> Model:
-    """The refined encoder, trained on for one pass over ``WHOLE_ROWS``. It is kept in ``work``."""
+    """Train the third stage: one pass over ``WHOLE_ROWS``. It is cached in ``work``."""
     kept = work / f"finished{SUFFIX}"
     if not kept.exists():
         refined = refined_encoder(data, work, part(report, 0, 0.45), device)
@@ -91,7 +91,7 @@ def finished_encoder(data: Path, work: Path, report: Reporter = silent, device: 
 def build_accurate(
     data: Path, out: Path, work: Path, report: Reporter = silent, device: str = "auto"
 ) -> None:
-    """Join the encoder to the installed starter, calibrate the pair, and write ``models/accurate``."""
+    """Blend the encoder with the installed starter, calibrate the pair, and write ``models/accurate``."""
     model = finished_encoder(data, work, report, device)
     assert isinstance(model, EncoderModel)
     model.starter_share = STARTER_SHARE
@@ -101,7 +101,7 @@ def build_accurate(
 
 
 def _drilled_rows(data: Path) -> pd.DataFrame:
-    """Every source's training rows, then the drills."""
+    """Return every source's training rows, then the template rows."""
     posts = labelled_rows(data).query("split == 'train'")
     return pd.concat([posts, drill_rows(data, posts).assign(split="train")], ignore_index=True)
 

@@ -23,27 +23,27 @@ BALANCE = {"zh": 0.5}
 
 
 def data_file(data: Path, name: str) -> Path:
-    """A file of the data folder, which must be there."""
+    """Return the path of a file in the data folder, or raise if it is missing."""
     if not (data / name).is_file():
         raise MsaError(f"{data / name} is missing.", f"Name the folder that holds {name}.", flag="--data")
     return data / name
 
 
 def raw_posts(data: Path, lang: str) -> list[str]:
-    """The unlabelled posts of one language."""
+    """Return the unlabelled posts of one language."""
     with gzip.open(data_file(data, f"unlabelled/{lang}.txt.gz"), "rt", encoding="utf-8") as lines:
         return [line.rstrip("\n") for line in lines]
 
 
 def read_source(data: Path, name: str) -> pd.DataFrame:
-    """One file of ``labelled/``, with a ``source`` column."""
+    """Read one file of ``labelled/``, and add a ``source`` column."""
     posts = pd.read_csv(data_file(data, f"labelled/{name}.csv"), dtype=str, keep_default_na=False)
     posts["rating"] = pd.to_numeric(posts["rating"]).astype("Int64")
     return posts[["text", "lang", "label", "rating", "split"]].assign(source=name)
 
 
 def labelled_rows(data: Path) -> pd.DataFrame:
-    """Every source, with ``split`` saying how the shipped models may use each row.
+    """Read every source, with ``split`` saying how the shipped models may use each row.
 
     English is scored on SemEval-2017 only, so the 2016 test rows train, as they did for the 2017
     entrants. A training row whose text is also a dev or test row anywhere is dropped.
@@ -62,7 +62,7 @@ def labelled_rows(data: Path) -> pd.DataFrame:
 
 
 def mixture(posts: pd.DataFrame, rows: Mapping[str, int], seed: int = 0) -> pd.DataFrame:
-    """``rows[source]`` training rows of each source, going round again where it has fewer."""
+    """Sample ``rows[source]`` training rows of each source, repeating rows where it has fewer."""
     parts = []
     for source, wanted in rows.items():
         own = posts[(posts["source"] == source) & (posts["split"] == "train")]
@@ -72,12 +72,12 @@ def mixture(posts: pd.DataFrame, rows: Mapping[str, int], seed: int = 0) -> pd.D
 
 
 def dev_rows(posts: pd.DataFrame) -> pd.DataFrame:
-    """The rows that stop training and calibrate: dev rows of the sources most like social posts."""
+    """Return the rows for early stopping and calibration: dev rows of the sources most like social posts."""
     return posts[(posts["split"] == "dev") & posts["source"].isin(DEV_SOURCES)]
 
 
 def model_card(train: pd.DataFrame, seed: int) -> dict[str, object]:
-    """What a shipped model says about itself; ``assets/MODEL_CARD.md`` has the rest."""
+    """Return a shipped model's stored card; ``assets/MODEL_CARD.md`` has the rest."""
     return {
         "data_hash": hashlib.sha256("\n".join(train["text"]).encode()).hexdigest(),
         "rows": len(train),

@@ -1,4 +1,4 @@
-"""Builds the tables that language detection reads."""
+"""The recipe of the tables that language detection reads."""
 
 import json
 import re
@@ -31,7 +31,7 @@ def build_han_table(data: Path, out: Path) -> None:
 
 
 def build_telling_words(data: Path, out: Path) -> None:
-    """Words far more frequent in one language's posts than in any other's.
+    """Write the table of words that are far more frequent in one language's posts than in any other's.
 
     An English word must also look English to the identifier, which knows the languages that we have no
     posts in. Another language's must be in its dictionary, which keeps out the names in one set's posts.
@@ -55,7 +55,7 @@ def build_telling_words(data: Path, out: Path) -> None:
 
 
 def _rates(texts: Iterable[str]) -> dict[str, float]:
-    """The share of posts that hold each word seen twice, from the most frequent down."""
+    """Return the share of posts that hold each word seen twice, from the most frequent down."""
     posts = [dict.fromkeys(_WORD.findall(text.lower())) for text in texts]
     counts = Counter(word for post in posts for word in post)
     return {word: count / len(posts) for word, count in counts.most_common() if count > 1}

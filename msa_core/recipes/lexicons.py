@@ -15,7 +15,7 @@ LEXICONS = {
 
 
 def lexicon_scores(data: Path, lang: str) -> dict[str, float]:
-    """Each one-token entry's mean score over the language's lexicons, from -1 to 1."""
+    """Return each one-token entry's mean score over the language's lexicons, from -1 to 1."""
     tokenizer, parts = Tokenizer(), []
     for name in LEXICONS[lang]:
         path = data_file(data, f"lexicons/{name}.tsv")

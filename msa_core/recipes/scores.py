@@ -49,7 +49,7 @@ def _posts(data: Path, test: str) -> pd.DataFrame:
 
 
 def _scores(model: Model, tests: dict[str, pd.DataFrame], report: Reporter) -> dict[str, Any]:
-    """Each distinct text is scored once, and the model is not told its language."""
+    """Score each distinct text once, without telling the model its language."""
     texts = pd.concat(posts["text"] for posts in tests.values()).drop_duplicates()
     bare = pd.DataFrame({"text": texts.to_numpy(), "lang": None}, index=texts.to_numpy())
     predictions(model, bare.iloc[:: len(bare) // _WARM_UP_POSTS + 1])
@@ -81,6 +81,6 @@ def _mean_f1(counts: Array) -> Array:
 
 
 def _ratings_only(figures: dict[str, Any]) -> dict[str, Any]:
-    """These sets' labels are only the signs of their ratings, so sentiment is not scored on them."""
+    """Keep only the rating metrics, since these sets' labels are just the signs of their ratings."""
     intervals = {name: each for name, each in figures["intervals"].items() if name in _OF_RATINGS}
     return {name: figures[name] for name in _OF_RATINGS if name in figures} | {"intervals": intervals}

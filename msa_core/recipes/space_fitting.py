@@ -35,7 +35,7 @@ def rotations(vectors: Mapping[str, Vectors], pairs: Mapping[str, Sequence[Pair]
 
 
 def pulled(rotation: Recipe, source: Vectors, english: Vectors, dice: coo_array, spared: list[int]) -> Recipe:
-    """The rotation, then a pull on each word towards its likeliest English companion.
+    """Extend the rotation with a pull on each word towards the English word that it co-occurs with most.
 
     A companion counts for more if the rotation already brings it near. ``english`` is centred.
     """
@@ -52,7 +52,7 @@ def pulled(rotation: Recipe, source: Vectors, english: Vectors, dice: coo_array,
 def refined_encodings(
     vectors: Mapping[str, Vectors], encodings: Mapping[str, Array], pairs: Mapping[str, Sequence[Pair]]
 ) -> dict[str, Vectors]:
-    """The encoder's vectors of these words, centred by language and whitened.
+    """Return the encoder's vectors of these words, centred by language and whitened.
 
     To each word outside English is added a ridge regression's estimate of its translation's vector,
     from its encoding and its fastText vector.

@@ -63,7 +63,7 @@ def build_spaces(data: Path, out: Path, report: Reporter = silent, work: Path | 
 
 
 def _shown_pairs(english: Vectors, evidence: Mapping[str, Evidence]) -> dict[str, list[Pair]]:
-    """Common words for Explore to draw lines between, which are kept out of every fit.
+    """Choose the common word pairs that Explore draws lines between, which are kept out of every fit.
 
     They are pairs found in the sentences and confirmed by a dictionary, in every language.
     """

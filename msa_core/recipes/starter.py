@@ -35,19 +35,19 @@ SETTINGS = {
 
 
 def human_rows(posts: pd.DataFrame) -> pd.DataFrame:
-    """The training rows that people labelled."""
+    """Return the training rows that people labelled."""
     train = posts[posts["split"] == "train"].sample(frac=1, random_state=0)
     return train[train.groupby("source").cumcount() < train["source"].map(MOST_ROWS).fillna(len(train))]
 
 
 def starter_space(data: Path, train: pd.DataFrame, work: Path, report: Reporter = silent) -> Space:
-    """The word table that the starter begins from, which takes in the installed ``starter`` space."""
+    """Build the starter's initial word table, which includes the installed ``starter`` space."""
     aligned = open_space(ASSETS / "spaces" / f"starter{SUFFIX}")
     return input_space(data, train, aligned, work / f"encoded-words{SUFFIX}", report)
 
 
 def weighted(*parts: pd.DataFrame) -> pd.DataFrame:
-    """The rows together, each with its source's weight."""
+    """Concatenate the rows, each with its source's weight."""
     rows = pd.concat(parts, ignore_index=True)
     return rows.assign(weight=rows["source"].map(WEIGHTS).fillna(1.0))
 

@@ -22,9 +22,10 @@ SENTENCE_PAIRS = {"ja": 4_000, "zh": 1_000}
 
 
 def distilled_posts(data: Path, teacher: Model, work: Path, report: Reporter = silent) -> pd.DataFrame:
-    """Raw posts with the teacher's chances: some at random, and more that the installed starter doubts.
+    """Return raw posts with the teacher's probabilities: some random, more of low confidence under the
+    starter.
 
-    The teacher's time is what limits them, and a post that is already answered surely teaches little.
+    The teacher's time limits their number, and a post that is already answered confidently teaches little.
     """
     pupil, parts = _pupil(work), []
     for lang, count in RAW_POSTS.items():
@@ -39,7 +40,7 @@ def distilled_posts(data: Path, teacher: Model, work: Path, report: Reporter = s
 
 
 def carried_sentences(data: Path, teacher: Model, work: Path, report: Reporter = silent) -> pd.DataFrame:
-    """English sentences with the teacher's chances, and their translations with the same."""
+    """Return English sentences with the teacher's probabilities, and their translations with the same."""
     parts = []
     for lang, count in SENTENCE_PAIRS.items():
         pairs = pd.DataFrame(parallel_sentences(data, lang), columns=["text", "other"])
@@ -51,7 +52,7 @@ def carried_sentences(data: Path, teacher: Model, work: Path, report: Reporter =
 
 
 def _pupil(work: Path) -> Model:
-    """A copy of the starter as it was, so that the same posts are chosen once it has been replaced."""
+    """Return a cached copy of the starter, so that the same posts are chosen after it has been replaced."""
     kept = work / f"pupil{SUFFIX}"
     if not kept.exists():
         with atomic_path(kept) as temporary:

@@ -1,4 +1,4 @@
-"""Training rows made from ``drills.toml``: negation, contrast, emoji, faces, hashtags and facts."""
+"""Training rows made from ``templates.toml``: negation, contrast, emoji, faces, hashtags and facts."""
 
 import random
 import tomllib
@@ -20,7 +20,7 @@ _STRONG = 0.55
 
 
 def drill_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """Soft-labelled rows for each language of ``train``, whose short neutral posts are the carriers."""
+    """Return soft-labelled template rows for each language of ``train``, set in its short neutral posts."""
     book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     rng = random.Random(seed)
     kaomoji = pd.read_csv(

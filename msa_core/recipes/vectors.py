@@ -24,14 +24,14 @@ CREDITS = {
 
 
 def parallel_sentences(data: Path, lang: str) -> list[tuple[str, str]]:
-    """English sentences with their translations into ``lang``."""
+    """Return English sentences with their translations into ``lang``."""
     with gzip.open(data_file(data, f"parallel/en-{lang}.tsv.gz"), "rt", encoding="utf-8") as lines:
         cells = (line.rstrip("\n").partition("\t") for line in lines)
         return [(english, other) for english, _, other in cells]
 
 
 def corpus(data: Path, lang: str) -> list[str]:
-    """The unlabelled posts, then each parallel sentence in this language that they lack."""
+    """Return the unlabelled posts, then each parallel sentence in this language that they lack."""
     posts = raw_posts(data, lang)
     if lang == "en":
         sentences = [english for other in ("ja", "zh") for english, _ in parallel_sentences(data, other)]
@@ -42,7 +42,7 @@ def corpus(data: Path, lang: str) -> list[str]:
 
 
 def full_vectors(data: Path, lang: str, work: Path | None, report: Reporter = silent) -> Vectors:
-    """Every word seen three times, in float32. They are kept in ``work`` and not trained twice."""
+    """Train float32 vectors for every word seen three times. They are cached in ``work``."""
     kept = work / "vectors" / f"full-{lang}{SUFFIX}" if work else None
     if kept and kept.is_file():
         return open_vectors(kept)

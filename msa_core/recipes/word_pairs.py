@@ -21,7 +21,7 @@ _LEAST_SENTENCES = 3
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What ties one language to English.
+    """The word pairs and co-occurrence counts that link one language to English.
 
     ``listed`` comes from Wiktionary and MUSE's training file, ``packaged`` from JMdict or CC-CEDICT,
     and ``found`` from the parallel sentences. ``dice`` says how often each word (row) and English
@@ -35,7 +35,7 @@ class Evidence:
 
 
 def gather_evidence(data: Path, english: Vectors, source: Vectors) -> Evidence:
-    """Only pairs with both words in the vectors are kept."""
+    """Collect the pairs whose words are both in the vectors."""
     lang = source.lang
     reserved = {word for _, word in muse_pairs(data, lang, "5000-6500")}
 
@@ -50,12 +50,12 @@ def gather_evidence(data: Path, english: Vectors, source: Vectors) -> Evidence:
 
 
 def without(pairs: Sequence[Pair], words: Collection[str]) -> list[Pair]:
-    """The distinct pairs that translate none of these words into English."""
+    """Return the distinct pairs that translate none of these words into English."""
     return [pair for pair in dict.fromkeys(pairs) if pair[1] not in words]
 
 
 def companions(sentences: Sequence[Pair], english: Vectors, source: Vectors) -> tuple[coo_array, list[Pair]]:
-    """Dice's coefficient of every two words, and the pairs that are each other's likeliest companion."""
+    """Return the Dice coefficient of every two words, and the pairs that are each other's best match."""
     own = _occurrences([pair[1] for pair in sentences], source)
     other = _occurrences([pair[0] for pair in sentences], english)
     together = (own.T @ other).tocoo()
@@ -68,7 +68,7 @@ def companions(sentences: Sequence[Pair], english: Vectors, source: Vectors) -> 
 
 
 def _occurrences(texts: list[str], vectors: Vectors) -> csr_array:
-    """A row for each text, with a one for each word of ``vectors`` in it."""
+    """Return the binary matrix of texts by the words of ``vectors``."""
     posts = Tokenizer().tokenize(texts, [vectors.lang] * len(texts))
     found = [sorted({vectors.index[word] for word in post if word in vectors.index}) for post in posts]
     columns, starts = [row for post in found for row in post], np.cumsum([0, *map(len, found)])

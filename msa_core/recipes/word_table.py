@@ -25,7 +25,7 @@ _LEXICON_GAIN = 4.0  # One column among hundreds would otherwise be learned too 
 def input_space(
     data: Path, train: pd.DataFrame, aligned: Space, cache: Path, report: Reporter = silent
 ) -> Space:
-    """Columns: the encoder's principal components, then fastText's, then the lexicon score.
+    """Build the space whose columns are the encoder's principal components, fastText's, and a lexicon score.
 
     A language without fastText vectors or a lexicon borrows those of a word's English translations.
     """
@@ -72,7 +72,7 @@ def _is_shared(word: str) -> bool:
 
 
 def _components(matrix: Array) -> Array:
-    """The leading principal components, half whitened, with a mean variance of one."""
+    """Return the leading principal components, half whitened, with a mean variance of one."""
     centred = matrix - matrix.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred)
     kept = centred @ axes[:, -ENCODER_COLUMNS:] / variances[-ENCODER_COLUMNS:] ** 0.25

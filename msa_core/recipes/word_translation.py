@@ -15,12 +15,12 @@ from msa_core.recipes.corpus import data_file
 
 
 def muse_pairs(data: Path, lang: str, part: str) -> list[Pair]:
-    """The ``0-5000`` (training) or ``5000-6500`` (test) pairs."""
+    """Return the ``0-5000`` (training) or ``5000-6500`` (test) pairs."""
     return read_dictionary(data_file(data, f"dictionaries/muse/{lang}-en.{part}.txt"), lang)
 
 
 def translation_scores(english: Vectors, source: Vectors, pairs: Sequence[Pair]) -> dict[str, float]:
-    """Precision by cosine among the 20,000 most frequent English words, any listed translation counting.
+    """Return the precision by cosine among the 20,000 most frequent English words, for any listed answer.
 
     The queries are the source words that have a vector and a translation among those candidates.
     """

@@ -38,7 +38,7 @@ POST_CHARACTERS = 600
 
 
 def html_report(view: View, model: Model | None = None) -> str:
-    """The report on a view. With the ``model`` that scored it, quoted posts have their words marked."""
+    """Render the report of a view. Given the ``model`` that scored it, quoted posts have words marked."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS),
         autoescape=True,
@@ -188,7 +188,7 @@ class _Report:
         ]
 
     def _pieces(self, text: str, lang: str) -> list[tuple[str, str]]:
-        """The text in stretches, each with the side that it pushes towards, if any."""
+        """Split the text into spans, each with the sentiment that it pushes towards, if any."""
         pieces, done = [], 0
         for start, end, weight in self.model.explain(text, lang) if self.model else []:
             if end <= POST_CHARACTERS:
@@ -200,7 +200,7 @@ class _Report:
         return [*pieces, (text[done:POST_CHARACTERS] + "…" * (len(text) > POST_CHARACTERS), "")]
 
     def _chart(self, figure: go.Figure) -> Markup:
-        """Plotly's JSON escapes ``<``, so a label cannot end the script that holds it."""
+        """Render a chart as HTML. Plotly's JSON escapes ``<``, so a label cannot end its script."""
         return Markup(
             figure.to_html(
                 full_html=False,

@@ -1,4 +1,4 @@
-"""The confidence of a freshly trained model, and how much of its parent's an adapted one keeps."""
+"""Calibrating a newly trained or adapted model."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ _NEVER = -100.0  # A bias that no logit overcomes.
 
 
 def calibrate_new(model: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
-    """Fit to ``dev``, and rule out each sentiment that no training post has."""
+    """Calibrate on ``dev``, and rule out each sentiment that no training post has."""
     model.calibrate(dev)
     fits = model.calibration.by_lang or {ANY_LANGUAGE: [1.0, 0.0, 0.0, 0.0]}
     known = set(train["label"].dropna())
@@ -30,7 +30,7 @@ def calibrate_new(model: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
 
 
 def calibrate_adapted(model: Model, parent: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
-    """Refit each head only for the languages with enough ``dev`` posts of every class."""
+    """Recalibrate only the languages with enough ``dev`` posts of every class; the rest keep the parent's."""
     labelled, rated = _enough(dev, "label", len(SENTIMENTS)), _enough(dev, "rating", len(RATINGS))
     model.calibrate(dev[dev["lang"].isin([*labelled, *rated])])
     taught = set(train["label"].dropna())

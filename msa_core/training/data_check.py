@@ -1,4 +1,4 @@
-"""What to know about labelled posts before training on them."""
+"""Checks of labelled posts before training: class balance, duplicates and leaks."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,9 @@ _SCARCE_SHARE = 0.05
 
 @dataclass(frozen=True)
 class DataCheck:
-    """``balance`` counts usable posts by language (rows) and label (columns).
+    """The result of :func:`check_posts`.
+
+    ``balance`` counts usable posts by language (rows) and label (columns).
 
     ``repeats`` are copies after a text's first. ``conflicts`` are texts labelled in two ways, and
     ``leaks`` training posts whose text is also in dev or test. ``suspects`` shows some of each.
@@ -31,7 +33,7 @@ class DataCheck:
 
     @property
     def scarce(self) -> list[str]:
-        """The sentiments that under a twentieth of the labelled posts have."""
+        """Return the sentiments that under a twentieth of the labelled posts have."""
         totals = self.balance.sum()
         return [name for name in SENTIMENTS if totals[name] < _SCARCE_SHARE * totals.sum()]
 

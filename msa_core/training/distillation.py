@@ -1,4 +1,4 @@
-"""Distillation: a slow model labels raw posts, and a fast one learns from its chances."""
+"""Distillation: a slow teacher labels raw posts, and a fast student learns from its probabilities."""
 
 import hashlib
 from dataclasses import replace
@@ -26,7 +26,7 @@ _DEV_SHARE = 0.1
 def soft_labels(
     posts: pd.DataFrame, teacher: Model, checkpoints: Path | None = None, report: Reporter = silent
 ) -> pd.DataFrame:
-    """The posts that the teacher can score, with its chances. A stopped run loses one chunk at most.
+    """Return the posts that the teacher can score, with its probabilities. Each chunk is checkpointed.
 
     ``label`` is the teacher's calibrated answer; the chances are those of its raw logits.
     """

@@ -1,4 +1,4 @@
-"""Which devices could train, found without loading torch into this process."""
+"""Finding the devices that could train, without loading torch into this process."""
 
 import json
 import subprocess
@@ -16,7 +16,7 @@ _CPU_ONLY = {"cpu": "CPU"}
 
 
 def usable_devices() -> dict[str, str]:
-    """Each usable device with the name that a user knows it by, best first."""
+    """Return each usable device with the name that a user knows it by, best first."""
     if version("torch").endswith("+cpu"):
         return _CPU_ONLY
     try:

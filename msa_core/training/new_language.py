@@ -20,7 +20,7 @@ _RIDGE = 2.0
 
 
 def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]]) -> Model:
-    """A copy of a ``cnn`` model that also reads ``vectors.lang``. ``pairs`` are (English, other).
+    """Return a copy of a ``cnn`` model that also reads ``vectors.lang``. ``pairs`` are (English, other).
 
     A paired word takes the mean of its translations' rows in the model's own word table. Every
     other word is carried there by a ridge regression fitted on the pairs.
@@ -88,14 +88,17 @@ def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]
 
 
 def _as_token(word: str, lang: str, tokenizer: Tokenizer) -> str:
-    """The word as the tokenizer would give it, or "" if it is not one word."""
+    """Return the word as the tokenizer would give it, or "" if it is not one word."""
     tokens = tokenizer.tokens(word[:100], lang)
     return tokens[0] if len(tokens) == 1 and not tokens[0].isdigit() and any(map(str.isalpha, word)) else ""
 
 
 def _regress(source: Array, target: Array, others: Array) -> Array:
-    """A regression shrinks its estimates towards the mean, where the network would read every word
-    as neutral, so they are spread out again as widely as the targets are."""
+    """Map ``others`` by a ridge regression from ``source`` to ``target``.
+
+    A regression shrinks its estimates towards the mean, where the network would read every word as neutral,
+    so they are rescaled to the targets' deviation.
+    """
 
     def unit(matrix: Array) -> Array:
         centred = matrix - source.mean(axis=0)

@@ -39,7 +39,7 @@ _TRAINING_COLUMNS = ("text", "lang", "label", "rating", "split", "source", "weig
 
 @dataclass(frozen=True)
 class TrainingPlan:
-    """Everything about a training but its posts, as JSON. With a ``teacher`` it is a distillation.
+    """Every choice of a training run except its posts. With a ``teacher`` it is a distillation.
 
     With ``path`` the model is written there instead of to the workspace.
     """
@@ -59,17 +59,17 @@ class TrainingPlan:
 
     @property
     def target(self) -> Path:
-        """The file that the model will be written to."""
+        """Return the file that the model will be written to."""
         return Path(self.path) if self.path else Workspace().path_for("models", self.name)
 
     @property
     def translation_column(self) -> str:
-        """The column from which a kind that reads English versions would take the user's own."""
+        """Return the column from which a kind that reads English versions would take the user's own."""
         source, _, name = str(self.settings.get("translation", "")).partition(":")
         return name.strip() if source.strip().lower() == "column" and name.strip() else TRANSLATION
 
     def check(self) -> None:
-        """Refuse at once what would otherwise fail after the posts have been read."""
+        """Raise now the errors that would otherwise come only after the posts have been read."""
         workspace = Workspace()
         if self.target.is_dir():
             raise MsaError(f"{self.target} is a folder. Give the model another name.")
@@ -91,7 +91,7 @@ class TrainingPlan:
 
 
 def parse_settings(lines: list[str]) -> dict[str, str]:
-    """``NAME=VALUE`` lines as settings. Blank lines are skipped."""
+    """Parse ``NAME=VALUE`` lines as settings. Blank lines are skipped."""
     settings = {}
     for line in filter(str.strip, lines):
         name, equals, value = (each.strip() for each in line.partition("="))
@@ -102,7 +102,7 @@ def parse_settings(lines: list[str]) -> dict[str, str]:
 
 
 def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report: Reporter) -> dict[str, Any]:
-    """Train, store the model and describe it. The same call after a crash goes on from its checkpoint."""
+    """Train and save the model, and return its description. After a crash it resumes from its checkpoint."""
     plan.check()
     if plan.device not in ("auto", "cpu"):
         from msa_core.models.devices import pick_device
@@ -154,20 +154,20 @@ def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report:
 
 
 def pretrained_base(kind: str, settings: Mapping[str, Any], start: Model | None = None) -> str:
-    """The hub model or folder that this training builds on; empty for a kind that has none."""
+    """Return the hub model or folder that this training builds on; empty for a kind that has none."""
     if not get_kind(kind).downloads:
         return ""
     return str(getattr(start, "repo", "") or settings.get("base", EncoderSettings.base))
 
 
 def _download(repo: str, report: Reporter) -> None:
-    """A download gets the whole bar, which then starts again for the training."""
+    """Download a model with the whole progress bar, then reset the bar for training."""
     fetch(repo, report)
     report(0.0, "Opening what the model starts from")
 
 
 def _teaching_posts(posts: pd.DataFrame, splits: list[str] | None) -> pd.DataFrame:
-    """Posts kept for testing stay unseen, even without their labels."""
+    """Return the training posts only, so that test posts stay unseen even without their labels."""
     names = [split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"])]
     return posts[training_mask(posts.assign(split=names), splits)]
 
@@ -180,7 +180,7 @@ def hand_over(posts: pd.DataFrame, folder: Path) -> None:
 
 
 def train_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """The job. ``arguments`` are a :class:`TrainingPlan`'s fields."""
+    """Run the training job. ``arguments`` are a :class:`TrainingPlan`'s fields."""
     posts, _ = read_frame(folder / POSTS_FILE, "dataset")
     result = run_plan(TrainingPlan(**arguments), posts, folder / "checkpoints", report)
     (folder / POSTS_FILE).unlink()

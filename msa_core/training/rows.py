@@ -1,4 +1,4 @@
-"""Which labelled posts train, which choose when to stop, and which are kept for the test."""
+"""Splitting labelled posts into train, dev and test rows."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ TRANSLATION = "translation"
 
 @dataclass(frozen=True)
 class TrainingRows:
-    """``notes`` tell the user what was left out or made up for."""
+    """The train, dev and test rows, with ``notes`` on what was left out."""
 
     train: pd.DataFrame
     dev: pd.DataFrame
@@ -34,7 +34,7 @@ class TrainingRows:
 
 
 def training_posts(table: PostTable, translation: str = TRANSLATION) -> pd.DataFrame:
-    """A file's posts with their own labels only, and the user's ``translation`` column if it has one.
+    """Return a file's posts with their own labels only, and its ``translation`` column if it has one.
 
     The reader gives a post that has only a rating its sign as a label. Beside real labels that would
     blur the two tasks, since a rating may be toward a topic, so such a post teaches strength alone.
@@ -51,7 +51,7 @@ def training_posts(table: PostTable, translation: str = TRANSLATION) -> pd.DataF
 
 
 def prepared(posts: pd.DataFrame) -> pd.DataFrame:
-    """The posts with every gap in ``lang`` detected and ``split`` in plain words ("" for none).
+    """Return the posts with missing languages detected and ``split`` normalised ("" for none).
 
     Adds ``usable`` (has something to score, and an answer) and ``key`` (equal for repeats). A set,
     or one ``source`` of it, that has ratings and no labels takes their signs as its labels.
@@ -80,7 +80,7 @@ def prepared(posts: pd.DataFrame) -> pd.DataFrame:
 
 
 def training_mask(posts: pd.DataFrame, splits: Sequence[str] | None) -> pd.Series:
-    """Which :func:`prepared` posts train: those of ``splits`` (default ``train``) or of no split."""
+    """Return which :func:`prepared` posts train: those of ``splits`` (default ``train``) or of no split."""
     present = sorted(set(posts["split"]) - {""})
     wanted = [split_name(each) for each in splits or ()]
     if unknown := [name for name in wanted if name not in present]:
@@ -102,7 +102,7 @@ def training_rows(
     languages: Collection[str] | None = None,
     seed: int = 0,
 ) -> TrainingRows:
-    """Part the posts so that no text is on two sides. ``languages`` of None takes them all."""
+    """Split the posts so that no text is in two splits. ``languages`` of None keeps every language."""
     posts, notes = prepared(posts), []
     if not posts["usable"].any():
         raise MsaError(
@@ -145,7 +145,7 @@ def training_rows(
 
 
 def data_hash(posts: pd.DataFrame) -> str:
-    """SHA-256 of the posts' texts, languages and answers, in order."""
+    """Return the SHA-256 of the posts' texts, languages, labels and ratings, in order."""
     cells = posts.reindex(columns=["text", "lang", "label", "rating"]).to_csv(
         index=False, lineterminator="\n"
     )
@@ -153,7 +153,7 @@ def data_hash(posts: pd.DataFrame) -> str:
 
 
 def _held_out(posts: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A share of each language's and answer's distinct texts; every answer keeps a training post."""
+    """Hold out a stratified share of the distinct texts as dev rows. Every class keeps a training post."""
     distinct = posts.drop_duplicates("key").sample(frac=1, random_state=seed)
     if len(distinct) < FEWEST_FOR_DEV:
         return posts, posts.iloc[:0]

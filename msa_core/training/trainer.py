@@ -26,12 +26,12 @@ _CARD_FIGURES = ("rows", "accuracy", "macro_f1", "macro_recall", "macro_mae", "e
 
 
 def trainable_kinds() -> dict[str, Kind]:
-    """The kinds that can be trained."""
+    """Return the kinds that can be trained."""
     return {name: kind for name, kind in KINDS.items() if kind.trains}
 
 
 def check_kind(kind: str, start_from: Model | None = None) -> Kind:
-    """The kind, if it can be trained, and from that model."""
+    """Return the kind, or raise if it cannot be trained or cannot adapt ``start_from``."""
     chosen = get_kind(kind)
     if start_from is not None and not get_kind(start_from.kind).adapts:
         able = " or ".join(name for name, each in trainable_kinds().items() if each.adapts)
@@ -98,7 +98,7 @@ def _languages(kind: Kind, options: FitOptions) -> Collection[str] | None:
 
 
 def _gaps(train: pd.DataFrame, kind: Kind, model: Model, start: Model | None) -> list[str]:
-    """What the posts could not teach."""
+    """Return notes on the classes, ratings and languages that the training posts lack."""
     kept = f"there the model has only what {start.name} knew" if start else ""
     notes = []
     if missing := [name for name in SENTIMENTS if name not in set(train["label"].dropna())]:
@@ -138,7 +138,7 @@ def _labels_follow_ratings(train: pd.DataFrame) -> bool:
 
 
 def _scores(model: Model, start: Model | None, rows: TrainingRows, slow: bool) -> dict[str, Any]:
-    """Figures on the test posts, else on the dev posts, which flatter a model that stopped on them."""
+    """Return metrics on the test posts, else on the dev posts, which flatter a model that stopped on them."""
     split, posts = ("test", rows.test) if len(rows.test) else ("dev", rows.dev)
     if posts.empty:
         return {}

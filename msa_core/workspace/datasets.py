@@ -9,7 +9,7 @@ from msa_core.workspace import Workspace
 
 
 def load_posts(name_or_path: str | Path, options: ReadOptions | None = None) -> PostTable:
-    """The posts of the stored data set of that name, else of the file at that path."""
+    """Read the stored data set of that name, else the file at that path."""
     options = options or ReadOptions()
     path = Path(name_or_path)
     if path.suffix != SUFFIX and not Workspace().has("datasets", str(name_or_path)):

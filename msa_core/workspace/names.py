@@ -1,4 +1,4 @@
-"""Names that make one plain file inside a shelf, on Linux, macOS and Windows alike."""
+"""Item names that make a valid file name on Linux, macOS and Windows alike."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(?
 
 
 def checked_name(name: str) -> str:
-    """The name as it is stored, or an error saying why it cannot be one."""
+    """Return the name as it is stored, or raise if it is not a valid name."""
     name = unicodedata.normalize("NFC", name).strip()
     if not name:
         raise MsaError("The name is empty. Give one, such as 'support-2026'.")
@@ -29,7 +29,7 @@ def checked_name(name: str) -> str:
 
 
 def suggested_name(text: str) -> str:
-    """A valid name close to any text, such as a file's stem. It leaves room for a suffix."""
+    """Return a valid name close to any text, such as a file's stem. It leaves room for a suffix."""
     name = _FORBIDDEN.sub("-", unicodedata.normalize("NFC", text))
     name = name.encode()[: MAX_NAME_BYTES - 30].decode(errors="ignore")
     name = re.sub(r"^[.\s]+|[.\s]+$", "", name)

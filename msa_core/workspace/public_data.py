@@ -17,17 +17,17 @@ PUBLIC_DATA_TASK = "public-data"
 
 
 def data_folder() -> Path:
-    """The folder to give ``msa reproduce --data``."""
+    """Return the folder to give ``msa reproduce --data``."""
     return Workspace().root / "data"
 
 
 def is_installed(public: PublicSet) -> bool:
-    """Whether all of the set's tables are in the workspace."""
+    """Return whether all of the set's tables are in the workspace."""
     return all(Workspace().has("datasets", name) for name in public.tables)
 
 
 def install(name: str, source: Path | None = None, report: Reporter = silent) -> dict[str, int]:
-    """Download a set, or read it from the folder ``source``. Returns each stored table's row count."""
+    """Download a set, or read it from the folder ``source``, and return each stored table's row count."""
     public, workspace = get_public_set(name), Workspace()
     downloads = workspace.root / ".downloads" / name.lower()
     with workspace.lock(f"public set {name.lower()}"):
@@ -62,7 +62,7 @@ def _store(name: str, posts: pd.DataFrame, about: dict[str, str]) -> None:
 
 
 def public_data_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """The job. ``arguments`` has ``names``, and ``folder`` to import instead of downloading."""
+    """Run the job that installs the sets ``names``, from ``folder`` if given and else by download."""
     names, source = arguments["names"], arguments.get("folder")
     tables: dict[str, int] = {}
     for number, name in enumerate(names):

@@ -1,4 +1,4 @@
-"""Shelves of named things, each thing one file."""
+"""The store: named items in categories, with one file for each item."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Shelf:
-    """``holds`` is what the header of each of its files says; ``noun`` is the user's word for one."""
+    """A category of items. ``holds`` is the type in its files' headers; ``noun`` is what users call one."""
 
     holds: str
     noun: str
@@ -48,7 +48,7 @@ _ABANDONED_SECONDS = 3600
 
 @dataclass(frozen=True)
 class Entry:
-    """A stored thing as its header describes it. ``problem`` says why it cannot be opened."""
+    """A stored item as its header describes it. ``problem`` says why it cannot be opened."""
 
     shelf: str
     name: str
@@ -63,25 +63,25 @@ class Entry:
 
 
 class Workspace:
-    """The folder ``MSA_HOME``, else the platform's user data folder. Reading never creates it."""
+    """The store in ``MSA_HOME``, else in the platform's user data folder. Reading never creates it."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         chosen = root or os.environ.get("MSA_HOME") or user_data_path("msa", appauthor=False)
         self.root = Path(chosen).expanduser().absolute()
 
     def path_for(self, shelf: str, name: str) -> Path:
-        """Where to write the thing of this name. The names of shipped things are refused."""
+        """Return the path at which to write an item. The names of shipped items are refused."""
         name = checked_name(name)
         if any(name.casefold() == path.stem.casefold() for path in _files(ASSETS / shelf)):
             raise MsaError(f"'{name}' is the name of a shipped {SHELVES[shelf].noun}. Choose another name.")
         return self._folder(shelf) / f"{name}{SUFFIX}"
 
     def has(self, shelf: str, name: str) -> bool:
-        """Whether the workspace or the shipped pack has a thing of this name."""
+        """Return whether the workspace or the shipped pack has an item of this name."""
         return self._named(shelf, name) is not None
 
     def free_name(self, shelf: str, wanted: str, also_taken: Iterable[str] = ()) -> str:
-        """A valid name like ``wanted`` that nothing on the shelf has: ``wanted``, ``wanted-2``…"""
+        """Return a valid, unused name like ``wanted``: ``wanted``, ``wanted-2`` and so on."""
         stem = suggested_name(wanted)
         taken = {path.stem.casefold() for path in (*_files(ASSETS / shelf), *_files(self._folder(shelf)))}
         taken.update(name.casefold() for name in also_taken)
@@ -89,7 +89,7 @@ class Workspace:
         return next(name for name in names if name.casefold() not in taken)
 
     def find(self, shelf: str, name_or_path: str | os.PathLike[str]) -> Path:
-        """The file of a stored or shipped thing, else the file at that path."""
+        """Return the file of a stored or shipped item, else the file at that path."""
         wanted = os.fspath(name_or_path)
         if found := self._named(shelf, wanted):
             return found
@@ -99,7 +99,7 @@ class Workspace:
         raise self._missing(shelf, wanted, ", or give the path of a file")
 
     def entries(self, shelf: str) -> list[Entry]:
-        """The shipped things (``starter`` first), then the user's from the newest."""
+        """List the shipped items (``starter`` first), then the user's, newest first."""
         shipped = sorted(_entries(shelf, ASSETS / shelf, True), key=lambda e: (e.name != "starter", e.name))
         own = sorted(_entries(shelf, self._folder(shelf), False), key=lambda e: (-e.modified, e.name))
         return shipped + own
@@ -107,17 +107,17 @@ class Workspace:
     def save_table(
         self, shelf: str, name: str, frame: pd.DataFrame, meta: Mapping[str, Any] | None = None
     ) -> Path:
-        """Store a table with JSON about it, whole or not at all. The index is not kept."""
+        """Store a table atomically, with JSON about it. The index is not kept."""
         path = self.path_for(shelf, name)
         write_frame(path, SHELVES[shelf].holds, frame, meta or {})
         return path
 
     def load_table(self, shelf: str, name: str) -> tuple[pd.DataFrame, dict[str, Any]]:
-        """What :meth:`save_table` was given."""
+        """Load a stored table and the JSON about it."""
         return read_frame(self.find(shelf, name), SHELVES[shelf].holds)
 
     def delete(self, shelf: str, name: str) -> None:
-        """Remove one of the user's things. Only a name is taken, never a path."""
+        """Delete one of the user's items, given by name and never by path."""
         path = self._named(shelf, checked_name(name))
         if path is None:
             raise self._missing(shelf, name)
@@ -130,7 +130,7 @@ class Workspace:
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """Keep other sessions and processes out of a read-change-write. Not re-entrant."""
+        """Hold a named lock against other sessions and processes. It is not re-entrant."""
         from filelock import FileLock, Timeout
 
         key = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""A table as a stored thing: Parquet bytes inside the common checked file format."""
+"""A table as a stored item: Parquet bytes inside the common checked file format."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def write_frame(path: Path, holds: str, frame: pd.DataFrame, meta: Mapping[str, 
 
 
 def read_frame(path: Path, holds: str) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The table and the JSON that :func:`write_frame` was given."""
+    """Read the table and the JSON that :func:`write_frame` wrote."""
     import pandas as pd
     import pyarrow as pa
 
@@ -37,7 +37,7 @@ def read_frame(path: Path, holds: str) -> tuple[pd.DataFrame, dict[str, Any]]:
 
 
 def _storable(frame: pd.DataFrame) -> pd.DataFrame:
-    """Parquet wants one type a column, so a column of mixed Python objects becomes text."""
+    """Convert columns of mixed Python objects to text, since Parquet needs one type per column."""
     import pandas as pd
     import pyarrow as pa
 

@@ -15,7 +15,7 @@ METHODS = {
 
 
 def get_method(name: str) -> Method:
-    """The method with this name or title, in any letter case."""
+    """Return the method with this name or title, in any letter case."""
     for method in METHODS.values():
         if name.strip().lower() in (method.name, method.title.lower()):
             return method

@@ -1,4 +1,4 @@
-"""What a way of mapping has to provide."""
+"""The interface that a mapping method implements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,18 +23,18 @@ class Problem:
 
     @property
     def x(self) -> Array:
-        """The pairs' source vectors."""
+        """Return the pairs' source vectors."""
         return self.source[self.pairs[:, 0]]
 
     @property
     def z(self) -> Array:
-        """The pairs' target vectors."""
+        """Return the pairs' target vectors."""
         return self.target[self.pairs[:, 1]]
 
 
 @dataclass(frozen=True, eq=False)
 class LinearMap:
-    """Multiplies rows by ``matrix``."""
+    """A map that multiplies rows by ``matrix``."""
 
     matrix: Array
 

@@ -7,7 +7,7 @@ from msa_core.storage import Array
 
 
 def least_squares(x: Array, z: Array) -> Array:
-    """W = X⁺Z, which brings XW closest to Z."""
+    """Return W = X⁺Z, the least-squares solution of XW = Z."""
     # Directions fainter than float32's rounding are noise, and inverting them would swamp the map.
     return np.linalg.lstsq(x.astype(np.float64), z.astype(np.float64), rcond=1e-6)[0]
 

@@ -14,7 +14,7 @@ _MIN_PAIRS = 50
 
 
 def _fit(problem: Problem) -> Map:
-    """TM, plus a one-layer network that learns what TM gets wrong and stops early on a tenth of the pairs."""
+    """Fit TM plus a one-layer network on its residual, stopping early on a tenth of the pairs."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
 

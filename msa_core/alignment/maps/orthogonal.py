@@ -8,7 +8,7 @@ from msa_core.storage import Array
 
 
 def procrustes(x: Array, z: Array) -> Array:
-    """W = VUᵀ, where ZᵀX = UΣVᵀ. With unequal dimensions, only its rows or columns are orthonormal."""
+    """Return W = VUᵀ, where ZᵀX = UΣVᵀ. With unequal dimensions it is semi-orthogonal."""
     u, _, vt = np.linalg.svd(z.T.astype(np.float64) @ x.astype(np.float64), full_matrices=False)
     return vt.T @ u.T
 

@@ -13,7 +13,7 @@ _RIVALS = 10_000
 
 
 def relaxed_csls(problem: Problem, steps: int = 40, rate: float = 2.0) -> LinearMap:
-    """Subgradient ascent from OT, on batches of pairs, with a rate that falls to zero.
+    """Fit RCSLS by subgradient ascent from OT, on batches of pairs, with a rate that falls to zero.
 
     Each pair is drawn together, and away from both words' nearest rivals in the other language.
     """

@@ -1,4 +1,4 @@
-"""From posts to the parts of a ``cnn`` model, trained afresh or adapted from another."""
+"""Training the parts of a ``cnn`` model, from scratch or from another model."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ Parts = tuple[Tokenizer, Vocabulary, CnnWeights, NgramWeights | None, CnnSetting
 
 
 def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Parts:
-    """Tokenise, give new words rows, then train the n-gram model and the CNN."""
+    """Tokenise the posts, add their new words to the vocabulary, then train the n-gram model and the CNN."""
     start = options.start_from
     if start is not None and not isinstance(start, CnnModel):
         raise MsaError(f"'{start.name}' is not a cnn model. Adapt it as the kind '{start.kind}'.")
@@ -68,7 +68,7 @@ def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Pa
 
 
 def _adapting(trained: CnnSettings, options: FitOptions) -> CnnSettings:
-    """Gentler steps, and the shape that the model already has."""
+    """Return the settings for fine-tuning: lower learning rates, and the trained model's shape."""
     gentle = replace(
         trained, optimiser="adam", learning_rate=4e-4, vector_rate=2e-3, ngram_rate=0.3, decay=0.9,
         batch_size=32, epochs=8, patience=2, min_count=2, anneal=0.0,

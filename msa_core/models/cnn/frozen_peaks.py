@@ -15,7 +15,10 @@ from msa_core.models.neural.vocabulary import PADDING
 
 
 def frozen_peaks(table: Tensor, ids: Tensor, layers: Iterable[Any]) -> Tensor:
-    """Each filter's highest response in each post. A layer is linear over a window's vectors end to end."""
+    """Return each filter's highest response in each post.
+
+    Each layer is linear over a window's concatenated word vectors.
+    """
     windows = {layer: layer.in_features // table.shape[1] for layer in layers}
     widest = max(windows.values())
     distinct, local = functional.pad(ids, (0, widest - 1), value=PADDING).unique(return_inverse=True)
@@ -29,7 +32,10 @@ def frozen_peaks(table: Tensor, ids: Tensor, layers: Iterable[Any]) -> Tensor:
 
 
 class _Peaks(torch.autograd.Function):
-    """``spans`` has, for each post and place, the rows of ``words`` in the window that starts there."""
+    """Max-pooled convolution with a hand-written gradient.
+
+    ``spans`` has, for each post and place, the rows of ``words`` in the window that starts there.
+    """
 
     @staticmethod
     def forward(ctx: Any, weight: Tensor, words: Tensor, spans: Tensor, outside: Tensor) -> Tensor:

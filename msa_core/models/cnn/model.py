@@ -73,14 +73,15 @@ class CnnModel(Model):
         return Scores(logits[:, :3], logits[:, 3:] if self.rates else None)
 
     def features(self, texts: Sequence[str], langs: Sequence[str]) -> Array:
-        """What the CNN's heads see of each post: a vector that all languages share."""
+        """Return each post's pooled CNN features, in a space that all languages share."""
         features = np.empty((len(texts), len(self.weights.bias)), np.float32)
         for lang, rows in rows_by_language(langs):
             features[rows] = self.weights.features(self._read([texts[row] for row in rows], lang)[1])
         return features
 
     def _read(self, texts: list[str], lang: str) -> tuple[Sequences, Sequences, list[Array]]:
-        """Posts as numbers into the n-gram terms, as rows of the word table, and those terms."""
+        """Return the posts as indices into the n-gram terms, the posts as word-table rows, and those terms.
+        """
         with self._lock:
             if sum(seen.size for seen in self._seen.values()) > _MOST_SEEN_BYTES:
                 self._seen.clear()

@@ -35,7 +35,7 @@ class CnnNetwork(nn.Module):
         self.head = nn.Linear(len(self.windows) * settings.filters, 8)
 
     def forward(self, ids: Tensor) -> Tensor:
-        """Logits for posts given as rows of ids, zero-padded at the end."""
+        """Return the logits of posts given as rows of ids, zero-padded at the end."""
         real = ids != PADDING
         if self.training and self.settings.word_dropout:
             dropped = torch.rand(ids.shape, device=ids.device) < self.settings.word_dropout
@@ -60,7 +60,7 @@ class CnnNetwork(nn.Module):
 
     @torch.no_grad()
     def export(self, table: Array, rows: Array) -> CnnWeights:
-        """The weights for scoring, given the whole word table and which of its rows trained."""
+        """Return the weights for scoring, given the whole word table and which of its rows trained."""
         self.cpu()
         words = self.projection(torch.tensor(table)).numpy()
         if self.shifts is not None:
@@ -78,7 +78,7 @@ class CnnNetwork(nn.Module):
         return CnnWeights.of(words, taps, bias, state["head.weight"].T.copy(), state["head.bias"].copy())
 
     def start_from(self, weights: CnnWeights) -> None:
-        """Take over the filters and head of a CNN of the same shape."""
+        """Copy the filters and head of a trained CNN of the same shape."""
         state = {"head.weight": weights.head.T, "head.bias": weights.head_bias}
         for number, window in enumerate(self.windows):
             own = slice(number * self.settings.filters, (number + 1) * self.settings.filters)

@@ -57,7 +57,7 @@ def train_ngrams(
     options: FitOptions,
     start: NgramWeights | None,
 ) -> NgramWeights:
-    """Logistic regression on TF-IDF by Adagrad, stopping early on ``dev``."""
+    """Train a logistic regression on TF-IDF with Adagrad, stopping early on ``dev``."""
     sets = [train, dev] if dev and len(dev[0]) else [train]
     counts = np.bincount(train[0].ids, minlength=2**BITS)
     sixteenths = np.rint(16 * (1 + np.log(len(train[0]) / np.clip(counts, 1, len(train[0]))))).clip(0, 255)

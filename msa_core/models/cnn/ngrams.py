@@ -25,18 +25,18 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Edges(NamedTuple):
-    """For each of some words, what its pairs are hashed from: the whole, and the end characters."""
+    """The hash and the first and last characters of each word, from which word pairs are hashed."""
 
     whole: Array
     first: Array
     last: Array
 
     def take(self, rows: Array) -> Edges:
-        """Those of the words with these numbers."""
+        """Return the edges of the words at these indices."""
         return Edges(*(column.take(rows) for column in self))
 
     def between(self, lengths: Array) -> Array:
-        """Two rows of buckets for the tokens of posts of these lengths, laid end to end.
+        """Return two rows of hash buckets for the concatenated tokens of posts of these lengths.
 
         They are a word with the next, and the two characters that meet after it.
         """
@@ -49,7 +49,7 @@ class Edges(NamedTuple):
 
 
 def spelling(words: list[str]) -> tuple[Sequences, Edges]:
-    """The buckets inside each word, and its edges."""
+    """Return the hash buckets of each word's character n-grams, and the words' edges."""
     marked = [f"\x02{word[:LONGEST_WORD]}\x03" for word in words]
     lengths = np.fromiter(map(len, marked), np.int64, len(marked))
     codes = code_points("".join(marked)).astype(np.uint64)
@@ -73,7 +73,7 @@ def spelling(words: list[str]) -> tuple[Sequences, Edges]:
 
 
 def post_buckets(words: list[str], posts: Sequences) -> Sequences:
-    """Every bucket of every post, where ``posts`` holds numbers into ``words``."""
+    """Return every n-gram bucket of every post, where ``posts`` holds indices into ``words``."""
     inside, edges = spelling(words)
     tokens, between = inside.take(posts.ids), edges.take(posts.ids).between(posts.lengths)
     ids = np.insert(tokens.ids, np.repeat(tokens.starts, len(between)), between.T.ravel())
@@ -82,7 +82,7 @@ def post_buckets(words: list[str], posts: Sequences) -> Sequences:
 
 @dataclass(frozen=True, eq=False)
 class NgramWeights:
-    """For each bucket eight int8 weights, in units of ``scale``, and its IDF in sixteenths.
+    """The n-gram model: for each bucket, eight int8 weights in units of ``scale`` and its IDF in sixteenths.
 
     A post's logits are its buckets' weights summed, over the length of its IDF vector.
     """
@@ -93,7 +93,7 @@ class NgramWeights:
     bias: Array
 
     def word_terms(self, words: list[str]) -> tuple[Array, ...]:
-        """What :meth:`logits` needs of each word: its summed weights and squared IDF, and its edges."""
+        """Return each word's summed weights, squared IDF and edges, which :meth:`logits` takes."""
         inside, edges = spelling(words)
         # A word and its pairs have under 110 buckets, so their weights fit in 16 bits.
         weights = np.add.reduceat(self.codes.take(inside.ids, axis=0), inside.starts, dtype=np.int16)
@@ -101,7 +101,7 @@ class NgramWeights:
         return weights, np.add.reduceat(squares, inside.starts, dtype=np.int32), *edges
 
     def logits(self, terms: Sequence[Array], posts: Sequences) -> Array:
-        """Three sentiment and five rating logits a post, for posts of numbers into ``terms``."""
+        """Return three sentiment and five rating logits for each post of indices into ``terms``."""
         weights, squares, *edges = (column.take(posts.ids, axis=0) for column in terms)
         for buckets in Edges(*edges).between(posts.lengths):
             weights += self.codes.take(buckets, axis=0)

@@ -16,7 +16,7 @@ _LOWEST, _HIGHEST = -32768, 32760
 
 
 class Responses:
-    """What each word adds to each filter, at each place in its window.
+    """A cache of each word's contribution to each filter, at each position in the window.
 
     A word is multiplied by the filters when it is first met, and the products are kept as int16.
     A window's response is then a sum of table rows, exact whatever the batch. A full table is
@@ -37,7 +37,7 @@ class Responses:
         self._begin(0)
 
     def peaks(self, posts: Sequences) -> Array:
-        """Each filter's highest response in each post, before its bias."""
+        """Return each filter's highest response in each post, before its bias."""
         order = np.argsort(-posts.lengths, kind="stable")
         peaks = np.empty((len(posts), len(self._step)), np.int16)
         with self._lock:
@@ -49,7 +49,7 @@ class Responses:
         return np.asarray(peaks * self._step.astype(np.float32))
 
     def _highest(self, block: Sequences) -> Array:
-        """One position after another, for posts sorted from the longest down."""
+        """Return the maximum responses of posts sorted longest first, computed one position at a time."""
         ids = np.ascontiguousarray(block.padded(len(self._taps) - 1).T)
         running = (block.lengths > np.arange(block.lengths[0])[:, None]).sum(axis=1).tolist()
         parts = []
@@ -94,7 +94,7 @@ class Responses:
 
 
 def _aligned_table(rows: int, width: int) -> Array:
-    """Rows that start on cache lines, so that a look-up fetches no more memory than it needs."""
+    """Allocate a table whose rows start on cache lines, so that a look-up fetches no extra memory."""
     room = np.empty(rows * width + _CACHE_LINE, np.int16)
     skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
     return room[skip : skip + rows * width].reshape(rows, width)

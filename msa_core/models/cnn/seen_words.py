@@ -1,4 +1,4 @@
-"""What scoring has worked out about the words of one language, kept from batch to batch."""
+"""A cache of one language's tokenised and hashed words, kept between batches."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _PIECE_BYTES, _TOKEN_BYTES = 40, 50
 
 
 class SeenWords:
-    """A piece of text is cut into tokens, looked up and hashed only when it is first met.
+    """A cache that tokenises, looks up and hashes each piece of text only once.
 
     Each of its tokens gets an entry: a place in ``rows``, which point into the word table, and in
     the n-gram model's ``terms``. ``size`` is roughly the bytes held. It is not thread-safe.
@@ -32,16 +32,16 @@ class SeenWords:
 
     @property
     def rows(self) -> Array:
-        """Each entry's row of the word table."""
+        """Return each entry's row of the word table."""
         return self._entries.arrays[0]
 
     @property
     def terms(self) -> list[Array]:
-        """Each entry's :meth:`NgramWeights.word_terms`."""
+        """Return each entry's :meth:`NgramWeights.word_terms`."""
         return self._entries.arrays[1:]
 
     def entries(self, texts: Sequence[str]) -> Sequences:
-        """The posts' tokens as entries. A post with no token gets one empty word."""
+        """Return the posts' tokens as cache entries. A post with no token gets one empty word."""
         numbers, new = self._numbering(*self._tokenizer.pieces(texts, self._lang))
         if new:
             self._learn(new)

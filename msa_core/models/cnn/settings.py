@@ -7,7 +7,9 @@ from msa_core.errors import MsaError
 
 @dataclass(frozen=True)
 class CnnSettings:
-    """``projection`` is the width that word vectors are cut to by a learned map (0: none).
+    """The CNN's hyperparameters.
+
+    ``projection`` is the width that word vectors are cut to by a learned map (0: none).
 
     ``vector_rate`` is the learning rate of single words' vectors (0: frozen). ``ngram_share`` is
     the n-gram model's share of the logits (0: none). ``balance`` is explained at ``Targets``,

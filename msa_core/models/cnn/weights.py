@@ -29,20 +29,20 @@ class CnnWeights:
 
     @classmethod
     def of(cls, table: Array, taps: list[Array], bias: Array, head: Array, head_bias: Array) -> CnnWeights:
-        """From a float word table."""
+        """Build the weights from a float word table, which is quantised."""
         return cls(*quantise(table), taps, bias, head, head_bias)
 
     @property
     def table(self) -> Array:
-        """The word table in float32."""
+        """Return the word table in float32."""
         return dequantise(self.codes, self.scales)
 
     def logits(self, posts: Sequences) -> Array:
-        """Three sentiment and five rating logits a post."""
+        """Return three sentiment and five rating logits a post."""
         return np.asarray(self.features(posts) @ self.head + self.head_bias)
 
     def features(self, posts: Sequences) -> Array:
-        """Each filter's highest response in each post, rectified."""
+        """Return each filter's highest response in each post, rectified."""
         peaks = self._responses.peaks(posts)
         peaks += self.bias
         return np.asarray(np.maximum(peaks, 0, out=peaks))
@@ -52,13 +52,13 @@ class CnnWeights:
         return Responses(self.codes, self.scales, self.taps)
 
     def arrays(self) -> dict[str, Array]:
-        """The weights by name."""
+        """Return the weights by name."""
         named = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "taps"}
         return named | {f"tap/{k}": tap for k, tap in enumerate(self.taps)}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> CnnWeights:
-        """The inverse of :meth:`arrays`."""
+        """Rebuild the weights from the result of :meth:`arrays`."""
         taps = [arrays[f"tap/{k}"] for k in range(sum(name.startswith("tap/") for name in arrays))]
         return cls(
             arrays["codes"], arrays["scales"], taps, arrays["bias"], arrays["head"], arrays["head_bias"]

@@ -16,7 +16,7 @@ from msa_core.models.neural.vocabulary import Vocabulary
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """``posts`` holds numbers into ``words``; ``langs`` has each post's language."""
+    """A batch's distinct ``words``, its ``posts`` as indices into them, and each post's language."""
 
     words: list[str]
     posts: Sequences
@@ -24,7 +24,7 @@ class Words:
 
     @classmethod
     def of(cls, posts: Sequence[Sequence[str]], langs: Sequence[str]) -> Words:
-        """From tokenised posts. A post with no token gets one empty word."""
+        """Build a batch from tokenised posts. A post with no token gets one empty word."""
         posts = [post or [""] for post in posts]
         numbers: dict[str, int] = defaultdict(count().__next__)
         lengths = np.fromiter(map(len, posts), np.int64, len(posts))
@@ -32,7 +32,7 @@ class Words:
         return cls(list(numbers), Sequences(ids, lengths), langs)
 
     def rows(self, vocabulary: Vocabulary) -> Sequences:
-        """The posts as rows of the word table."""
+        """Return the posts as rows of the word table."""
         ids, langs = np.empty_like(self.posts.ids), np.array(self.langs)
         for lang in set(self.langs):
             own = np.repeat(langs == lang, self.posts.lengths)
@@ -43,5 +43,5 @@ class Words:
         return Sequences(ids, self.posts.lengths)
 
     def grams(self) -> Sequences:
-        """The buckets of the posts' n-grams."""
+        """Return the buckets of the posts' n-grams."""
         return post_buckets(self.words, self.posts)

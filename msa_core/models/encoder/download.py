@@ -19,7 +19,7 @@ _CONVERSION = "Adding `safetensors` variant of this model"
 
 
 def local_folder(repo: str) -> Path | None:
-    """Where the model lies on this machine, if all of it does. ``repo`` may be a folder."""
+    """Return the model's folder if it is fully downloaded, else None. ``repo`` may be a folder."""
     from huggingface_hub import constants
 
     if Path(repo).is_dir():
@@ -42,12 +42,12 @@ def _is_whole(folder: Path) -> bool:
 
 
 def missing_bytes(repo: str) -> int:
-    """How much a first use has to download; 0 if the model is here."""
+    """Return how much a first use has to download; 0 if the model is here."""
     return 0 if local_folder(repo) else sum(_listing(repo)[1].values())
 
 
 def fetch(repo: str, report: Reporter = silent) -> str:
-    """The model's folder, downloaded first if it must be."""
+    """Return the model's folder, downloading it first if needed."""
     if folder := local_folder(repo):
         return str(folder)
     from huggingface_hub import constants, hf_hub_download
@@ -66,7 +66,7 @@ def fetch(repo: str, report: Reporter = silent) -> str:
 
 
 def _listing(repo: str) -> tuple[str | None, dict[str, int]]:
-    """The revision to take and its files' sizes.
+    """Return the revision to download and the sizes of its files.
 
     Older models keep pickled weights on their main branch, which are never loaded. The hub's own
     converter offers safetensors for most of them in a pull request, and that is taken instead.
@@ -111,7 +111,7 @@ def _hub_errors(repo: str) -> Iterator[None]:
 
 @contextmanager
 def loading(repo: str) -> Iterator[None]:
-    """Around ``from_pretrained``: no chatter, and a plain message if the files do not load."""
+    """Silence ``from_pretrained``, and turn its failures into an ``MsaError``."""
     from transformers.utils import logging
 
     logging.set_verbosity_error()

@@ -28,7 +28,7 @@ MAX_PIECES = 256
 
 
 class HubModel(Model):
-    """Its chances are the classifier's own, uncalibrated; a class that it lacks gets none.
+    """A hub classifier. Its probabilities are uncalibrated, and a class that it lacks gets zero.
 
     A hub model does not say which languages it reads, so it is given all that MSA knows.
     """
@@ -81,7 +81,7 @@ class HubModel(Model):
 
     @cached_property
     def digest(self) -> str:
-        """The hash of the weights."""
+        """Return the hash of the weights."""
         digest = hashlib.sha256()
         for path in sorted(Path(fetch(self.repo)).glob("*.safetensors")):
             with path.open("rb") as weights:

@@ -17,7 +17,7 @@ _RATINGS = {
 
 
 def label_ratings(repo: str, names: Sequence[str]) -> Array:
-    """Each label's place from -2 to 2. Names such as ``LABEL_0`` say nothing, and are refused."""
+    """Return each label's rating from -2 to 2. Uninformative names such as ``LABEL_0`` are refused."""
     plain = [re.sub(r"[\s_-]+", " ", name.lower().partition("(")[0]).strip() for name in names]
     if len(names) < 2 or not all(name in _RATINGS for name in plain):
         raise MsaError(

@@ -14,7 +14,7 @@ from msa_core.storage import Array
 
 
 class EncoderNetwork(nn.Module):
-    """Gives three sentiment logits and five rating logits for each post."""
+    """An encoder that outputs three sentiment logits and five rating logits for each post."""
 
     def __init__(self, folder: str, settings: EncoderSettings) -> None:
         from peft import LoraConfig, get_peft_model
@@ -48,18 +48,20 @@ class EncoderNetwork(nn.Module):
         self.encoder = self.encoder.merge_and_unload()
 
     def halve(self) -> None:
-        """Keep the base's products in bfloat16, so that mixed precision does not cast them every step."""
+        """Convert the frozen linear layers to bfloat16, so that mixed precision does not cast them every
+        step.
+        """
         for module in self.encoder.modules():
             if isinstance(module, nn.Linear) and not module.weight.requires_grad:
                 module.bfloat16()
 
     def tuned(self) -> dict[str, Tensor]:
-        """The adapter and heads: all that is trained and stored."""
+        """Return the trainable parameters, the adapter and heads, which are all that is stored."""
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
 
 def padded(rows: Sequence[Sequence[int]], padding_id: int, device: torch.device) -> tuple[Tensor, Tensor]:
-    """Token ids padded to the longest row, and the mask of the real ones."""
+    """Return token ids padded to the longest row, and the mask of the real ones."""
     lengths = np.array([len(row) for row in rows])
     mask = np.arange(lengths.max()) < lengths[:, None]
     ids = np.full(mask.shape, padding_id)
@@ -68,7 +70,7 @@ def padded(rows: Sequence[Sequence[int]], padding_id: int, device: torch.device)
 
 
 def run_sorted(network: Any, rows: Sequence[Sequence[int]], padding_id: int, device: torch.device) -> Array:
-    """The outputs of ``network(ids, mask)`` for every row, computed in batches of like length."""
+    """Return the outputs of ``network(ids, mask)`` for every row, computed in batches of like length."""
     batches = sorted_batches(np.array([len(row) for row in rows]), 32 if device.type == "cpu" else 256)
     with torch.inference_mode(), mixed_precision(device, on_cpu=True):
         parts = [network(*padded([rows[i] for i in batch], padding_id, device)) for batch in batches]

@@ -16,13 +16,13 @@ _BROKEN = re.compile("[\x00\ud800-\udfff]")
 
 
 def plain_text(text: str) -> str:
-    """A post as encoders see it: links and handles masked the way XLM-T's training text was."""
+    """Return a post with its links and handles masked, as in XLM-T's training text."""
     text = unicodedata.normalize("NFKC", _BROKEN.sub(" ", html.unescape(text)))
     return _MENTION.sub("@user", _LINK.sub("http", text))
 
 
 class PieceTokenizer:
-    """A hub model's own tokenizer, cutting posts at ``limit`` pieces."""
+    """A hub model's own tokenizer, which truncates posts at ``limit`` subword tokens."""
 
     def __init__(self, folder: str, limit: int) -> None:
         from tokenizers import Tokenizer
@@ -37,6 +37,6 @@ class PieceTokenizer:
         self._tokenizer.enable_truncation(limit)
 
     def __call__(self, texts: Sequence[str]) -> tuple[list[list[int]], Array]:
-        """Each post's ids, and whether it was cut."""
+        """Return each post's token ids, and whether it was truncated."""
         encodings = self._tokenizer.encode_batch([plain_text(text) for text in texts])
         return [each.ids for each in encodings], np.array([bool(each.overflowing) for each in encodings])

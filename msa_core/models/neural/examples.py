@@ -36,26 +36,26 @@ class DeviceExamples:
         self.objective = Objective(targets, device, ordinal=ordinal)
 
     def shuffled(self, size: int, rng: np.random.Generator) -> list[Batch]:
-        """One epoch's batches."""
+        """Return one epoch's batches."""
         return self.batches(shuffled_batches(self.posts.lengths, size, rng))
 
     def batches(self, groups: Sequence[Array]) -> list[Batch]:
-        """Groups of row numbers as batches."""
+        """Turn groups of row numbers into batches on the device."""
         rows = torch.tensor(np.concatenate(groups), device=self.ids.device).split([len(g) for g in groups])
         return [
             Batch(r, int(self.posts.lengths[g].max(initial=1))) for r, g in zip(rows, groups, strict=True)
         ]
 
     def padded(self, batch: Batch) -> Tensor:
-        """The batch's ids, zero-padded at the end."""
+        """Return the batch's ids, zero-padded at the end."""
         places = torch.arange(batch.length, device=self.ids.device)
         return self.ids[(self.starts[batch.rows, None] + places) * (places < self.lengths[batch.rows, None])]
 
     def loss(self, network: Callable[[Tensor], Tensor], batch: Batch) -> Tensor:
-        """The loss of a network from padded ids to eight logits."""
+        """Return the loss of a network from padded ids to eight logits."""
         return self.objective(network(self.padded(batch)), batch.rows)
 
     def mean_loss(self, network: Callable[[Tensor], Tensor]) -> float:
-        """That loss over all the rows."""
+        """Return the mean loss over all the rows."""
         batches = self.batches(sorted_batches(self.posts.lengths, 128))
         return float(sum(self.loss(network, batch) * len(batch.rows) for batch in batches)) / len(self.posts)

@@ -1,4 +1,4 @@
-"""Posts as rows of numbers of uneven length."""
+"""Posts as id sequences of varying length."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from msa_core.storage import Array
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """``ids`` holds all the posts end to end, and ``lengths`` how many ids each has."""
+    """Ragged sequences: ``ids`` holds all the posts end to end, and ``lengths`` how many ids each has."""
 
     ids: Array
     lengths: Array
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[int]]) -> Sequences:
-        """From a list of ids for each post."""
+        """Build sequences from a list of ids for each post."""
         return cls(np.fromiter(chain.from_iterable(rows), np.int64), np.fromiter(map(len, rows), np.int64))
 
     def __len__(self) -> int:
@@ -29,17 +29,17 @@ class Sequences:
 
     @cached_property
     def starts(self) -> Array:
-        """Where each post begins in ``ids``."""
+        """Return where each post begins in ``ids``."""
         return np.asarray(np.cumsum(self.lengths) - self.lengths)
 
     def take(self, rows: Array) -> Sequences:
-        """The posts with these numbers."""
+        """Return the posts with these numbers."""
         lengths = self.lengths[rows]
         shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
         return Sequences(self.ids[np.repeat(shifts, lengths) + np.arange(lengths.sum())], lengths)
 
     def padded(self, extra: int = 0) -> Array:
-        """A matrix with a row a post, filled with zeros to ``extra`` past the longest."""
+        """Return a matrix with a row a post, filled with zeros to ``extra`` past the longest."""
         filled = np.arange(self.lengths.max(initial=1) + extra) < self.lengths[:, None]
         matrix = np.zeros(filled.shape, np.int64)
         matrix[filled] = self.ids

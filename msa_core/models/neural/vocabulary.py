@@ -1,4 +1,4 @@
-"""Which row of a network's word table each token takes."""
+"""The mapping from tokens to rows of a network's embedding table."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _DOUBLED = re.compile(r"(.)(?=\1)")
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Rows by language and word. Rows 0 and 1 are padding and the unknown word.
+    """Embedding rows by language and word. Rows 0 and 1 are padding and the unknown word.
 
     A token that its own language lacks is looked up in English, which serves Latin words inside
     CJK posts and lets all languages share emoji, and then with its doubled letters made single.
@@ -34,7 +34,7 @@ class Vocabulary:
 
     @classmethod
     def of_space(cls, space: Space) -> tuple[Vocabulary, Array]:
-        """The vocabulary of a space and its word table."""
+        """Return the vocabulary of a space and its word table."""
         rows, tables, start = {}, [np.zeros((2, space.dimensions), np.float32)], 2
         for lang, vectors in space.vectors.items():
             rows[lang] = {word: start + number for number, word in enumerate(vectors.index)}
@@ -43,22 +43,22 @@ class Vocabulary:
         return cls(rows), np.concatenate(tables, dtype=np.float32)
 
     def row(self, token: str, lang: str) -> int:
-        """The row of a token in a post of this language."""
+        """Return the row of a token in a post of this language."""
         return self.rows_of([token], lang)[0]
 
     def rows_of(self, tokens: Iterable[str], lang: str) -> list[int]:
-        """The rows of tokens in posts of this language."""
+        """Return the rows of tokens in posts of this language."""
         own, hub = self.rows.get(lang, {}).get, self.rows.get(HUB_LANGUAGE, {}).get
         return [own(token) or hub(token) or own(_DOUBLED.sub("", token)) or UNKNOWN for token in tokens]
 
     def encode(self, posts: Sequence[Sequence[str]], langs: Iterable[str]) -> Sequences:
-        """Tokenised posts as rows. A post with no token becomes one unknown word."""
+        """Return tokenised posts as embedding rows. A post with no token becomes one unknown word."""
         return Sequences.of(
             [self.rows_of(post, lang) or [UNKNOWN] for post, lang in zip(posts, langs, strict=True)]
         )
 
     def extended(self, posts: Sequence[Sequence[str]], langs: Iterable[str], least: int = 1) -> Vocabulary:
-        """With new last rows for the unknown tokens that the posts hold ``least`` times or more."""
+        """Return a vocabulary that adds the unknown tokens that occur at least ``min_count`` times."""
         counts = Counter((lang, token) for post, lang in zip(posts, langs, strict=True) for token in post)
         rows, size = {lang: dict(words) for lang, words in self.rows.items()}, len(self)
         for (lang, token), count in counts.items():
@@ -69,7 +69,7 @@ class Vocabulary:
         return Vocabulary(rows)
 
     def arrays(self) -> dict[str, Array]:
-        """The vocabulary as arrays to store."""
+        """Return the vocabulary as arrays to store."""
         stored = {}
         for lang, words in self.rows.items():
             stored[f"words/{lang}"] = pack_strings(list(words))
@@ -78,7 +78,7 @@ class Vocabulary:
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array], languages: Iterable[str]) -> Vocabulary:
-        """The inverse of :meth:`arrays`."""
+        """Rebuild a vocabulary from the result of :meth:`arrays`."""
         rows = {}
         for lang in languages:
             words = unpack_strings(arrays[f"words/{lang}"])
@@ -87,6 +87,6 @@ class Vocabulary:
 
 
 def grown_table(table: Array, size: int, rng: np.random.Generator, spread: float = 1.0) -> Array:
-    """The table with random rows added up to ``size``, spread ``spread`` times as its own are."""
+    """Return the table grown to ``size`` with random rows, whose deviation is ``spread`` times its own."""
     new = rng.normal(0, spread * table.std(), (size - len(table), table.shape[1]))
     return np.concatenate([table, new], dtype=np.float32)

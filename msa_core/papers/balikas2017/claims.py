@@ -14,7 +14,7 @@ _SIDES = {False: "without the features", True: "with them"}
 
 
 def claims(found: Mapping[Key, Outcome], truth: Array) -> list[Claim]:
-    """Each claim with ``held`` and its ``evidence``. The paper's first is tested as its two steps."""
+    """Return each claim with ``held`` and its ``evidence``. The paper's first is tested as its two steps."""
 
     def best_linear(features: bool) -> Key:
         run = [key for model in (*CLASSIFIERS, TWISE) if (key := (model, features)) in found]
@@ -42,7 +42,7 @@ def claims(found: Mapping[Key, Outcome], truth: Array) -> list[Claim]:
 def _claim(
     claim: str, pairs: Mapping[str, tuple[Key, Key]], found: Mapping[Key, Outcome], truth: Array
 ) -> Claim:
-    """It holds if every gain is significant, and fails if any is significantly reversed."""
+    """Test a claim: it holds if every gain is significant, and fails if any is significantly reversed."""
     if not all(key in found for pair in pairs.values() for key in pair):
         return {"claim": claim, "held": None, "evidence": "Not run yet."}
     tests = {name: compared(found[better], found[worse], truth) for name, (better, worse) in pairs.items()}

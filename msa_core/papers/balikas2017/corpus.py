@@ -24,7 +24,7 @@ NBOW, NBOW_PLUS, NGRAMS = "nbow", "nbow+", "n-grams"
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """``tables`` are the starting vectors by their ``dimensions`` setting.
+    """The encoded tweets. ``tables`` are the starting vectors, by their ``dimensions`` setting.
 
     ``matrices`` are what the linear baselines see: of all that is not test, which ``fitted``
     answers, and of the test. ``ratings`` are the test's, which no task is given.
@@ -44,7 +44,7 @@ class Corpus:
     def of(
         cls, tweets: Tweets, space: Space, lexicons: Sequence[str], sizes: Collection[int], nbow_size: int
     ) -> Corpus:
-        """``sizes`` and ``nbow_size`` are the dimensions that the networks and nbow take (0: all)."""
+        """Encode the tweets. ``sizes`` and ``nbow_size`` are the networks' and nbow's dimensions (0: all)."""
         starts = {size: starting_vectors(space, size) for size in {*sizes, nbow_size}}
         vocabulary, nbow_table = starts[nbow_size]
         reader = Reader.fit(tweets.train, vocabulary, lexicons, "rjieba")
@@ -77,7 +77,7 @@ class Corpus:
         )
 
     def arrays(self) -> dict[str, Array]:
-        """What identifies it, its vectors aside."""
+        """Return the arrays that identify the corpus, apart from its vectors."""
         parts = {"train": self.train.inputs, "devtest": self.devtest.inputs, "test": self.test}
         arrays = {"ratings": self.fitted.rating, "labels": self.fitted.sentiment}
         for name, each in parts.items():

@@ -31,7 +31,10 @@ def reproduce(
     vectors: Mapping[str, str] | None = None,
     plan: Plan | None = None,
 ) -> dict[str, Any]:
-    """The tables' ``rows``, the ``claims`` and the ``method``. Finished runs in ``folder`` are kept."""
+    """Run the experiment, and return its ``rows``, ``claims`` and ``method``.
+
+    Runs in ``folder`` are reused.
+    """
     plan = plan or (QUICK if quick else FULL)
     report(0.0, "Reading the tweets, vectors and lexicons")
     tweets = inputs.read_tweets(data, plan.rows, seed)

@@ -27,7 +27,7 @@ _FEWEST_GLOVE_WORDS = 10_000  # Fewer are a sample of the file.
 
 @dataclass(frozen=True, eq=False)
 class Tweets:
-    """A training tweet has its rating, its label or both. ``repeats`` were left out of training."""
+    """The paper's splits. A training tweet has a rating, a label or both; ``repeats`` were left out."""
 
     train: pd.DataFrame
     devtest: pd.DataFrame
@@ -36,7 +36,7 @@ class Tweets:
 
 
 def read_tweets(data: Path, rows: int, seed: int) -> Tweets:
-    """The paper's splits. A tweet that is rated for two topics can be in two; only the later keeps it."""
+    """Read the paper's splits. A tweet that is in two, rated for two topics, stays only in the later."""
     five, three = _read(data, FIVE_POINT, "rating"), _read(data, THREE_CLASS, "label")
     test = five[five["split"] == "test"]
     devtest, train = (_both_tasks(five, three, splits) for splits in (["devtest"], ["train", "dev"]))
@@ -58,7 +58,7 @@ def read_tweets(data: Path, rows: int, seed: int) -> Tweets:
 
 
 def english_vectors(data: Path, named: Mapping[str, str]) -> tuple[Vectors, str]:
-    """The named vectors, else GloVe's tweet vectors from the folder or the workspace, else ours."""
+    """Load the named vectors, else GloVe's tweet vectors from the folder or the workspace, else ours."""
     if others := sorted(set(named) - {"en"}):
         raise MsaError(f"Balikas et al. used English alone. Leave out the vectors for '{others[0]}'.")
     name = named.get("en") or (str(data / GLOVE) if (data / GLOVE).is_file() else _stored_glove() or SHIPPED)
@@ -70,7 +70,7 @@ def english_vectors(data: Path, named: Mapping[str, str]) -> tuple[Vectors, str]
 
 
 def lexicon_names(data: Path) -> list[str]:
-    """The folder's English lexicons, and the installed ones that it has no copy of."""
+    """List the folder's English lexicons, and the installed ones that it has no copy of."""
     files = sorted((data / "lexicons").glob("en_*.tsv"))
     packaged = [
         name
@@ -88,7 +88,7 @@ def _read(data: Path, name: str, answer: str) -> pd.DataFrame:
 
 
 def _both_tasks(five: pd.DataFrame, three: pd.DataFrame, splits: list[str]) -> pd.DataFrame:
-    """The two sets are nearly the same tweets, so one row serves both tasks."""
+    """Merge the five-point and three-class sets, which are nearly the same tweets, into one row per tweet."""
     rated, labelled = (posts[posts["split"].isin(splits)] for posts in (five, three))
     labels = labelled.drop_duplicates("key").set_index("key")["label"]
     only_labelled = labelled[~labelled["key"].isin(rated["key"])]

@@ -12,7 +12,7 @@ from msa_core.papers.balikas2017.models.settings import (
 
 @dataclass(frozen=True)
 class Plan:
-    """``rows`` caps the training tweets (0: all). ``beyond`` is the network that MSA trains by default."""
+    """A run's scope. ``rows`` caps the training tweets (0: all); ``beyond`` is MSA's default network."""
 
     seeds: int = 10
     rows: int = 0

@@ -26,7 +26,7 @@ NOTEBOOK = {(MULTITASK, True): 0.708, (MULTITASK, False): 0.78}
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """``model`` names the learner, which the paper tries with and without the extra ``features``."""
+    """A system of the table. The paper tries each ``model`` with and without the extra ``features``."""
 
     model: str
     features: bool
@@ -36,7 +36,7 @@ class System:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Makes the tasks. A task's name ends in a hash of its settings, so a change reruns only it."""
+    """A factory of tasks. A task's name ends in a hash of its settings, so a change reruns only that task."""
 
     corpus: Corpus
     plan: Plan
@@ -48,7 +48,7 @@ class Experiment:
         return range(self.seed * 100, self.seed * 100 + self.plan.seeds)
 
     def linear(self) -> list[System]:
-        """nbow and nbow+ under the four classifiers, and the stand-in for the 2016 winner."""
+        """Return nbow and nbow+ under the four classifiers, and the stand-in for the 2016 winner."""
         names = {NBOW: "nbow, no extra features", NBOW_PLUS: "nbow+, with extra features"}
         systems = [
             self._linear(classifier, view, f"{title[0].upper()}{title[1:]} on {name}")
@@ -59,7 +59,7 @@ class Experiment:
         return [*systems, replace(self._linear(twise.CLASSIFIER, NGRAMS, name), model=TWISE)]
 
     def search(self) -> dict[BiLstmSettings, list[Task]]:
-        """The folds of each candidate for the multitask network with the features."""
+        """Return the fold tasks of each candidate for the multitask network with the features."""
         corpus, options = self.corpus, FitOptions(seed=self.seed, device=self.device)
         given = (corpus.tables[self.plan.network.dimensions], corpus.train, corpus.devtest, _BOTH)
         return {
@@ -75,7 +75,7 @@ class Experiment:
         }
 
     def networks(self) -> list[System]:
-        """The paper's four networks, with the settings that its authors' own search gave."""
+        """Return the paper's four networks, with the settings that its authors' own search gave."""
         chosen = self.plan.network
         return [
             self._network(model, f"{title}, {told} extra features", tasks, replace(chosen, features=features))
@@ -87,7 +87,7 @@ class Experiment:
         ]
 
     def beyond(self) -> System:
-        """The network as the kind ``bilstm-multitask`` trains it by default."""
+        """Return the network as the kind ``bilstm-multitask`` trains it by default."""
         name = "MSA's default multitask biLSTM, with extra features"
         return self._network(BEYOND, name, _BOTH, self.plan.beyond)
 
@@ -114,7 +114,7 @@ class Experiment:
 def search_errors(
     search: Mapping[BiLstmSettings, list[Task]], results: Mapping[str, Result]
 ) -> dict[BiLstmSettings, float]:
-    """Each candidate's mean MAEᴹ over its folds; nothing until every fold of all is done."""
+    """Return each candidate's mean MAEᴹ over its folds; nothing until every fold of all is done."""
     if not all(task.name in results for tasks in search.values() for task in tasks):
         return {}
     return {
@@ -124,7 +124,7 @@ def search_errors(
 
 
 def described(settings: BiLstmSettings) -> str:
-    """The three settings that are searched."""
+    """Describe the three settings that are searched."""
     return f"dropout {settings.dropout:g}, {settings.hidden} shared units, p = {settings.p:g}"
 
 

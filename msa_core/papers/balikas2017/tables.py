@@ -18,7 +18,7 @@ TABLES = {"macro_mae": "Five points: MAEᴹ, lower is better", "micro_f1": "Five
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """``distances`` from the true rating have a row for each finished seed and a column a test tweet."""
+    """A system's ``distances`` from the true rating: a row per finished seed, and a column per test tweet."""
 
     system: System
     distances: Array
@@ -27,7 +27,7 @@ class Outcome:
 
 
 def outcomes(systems: Sequence[System], results: Mapping[str, Result], truth: Array) -> dict[Key, Outcome]:
-    """By model and features, each system that has finished a run."""
+    """Return the outcome of each system that has finished a run, by model and features."""
     found = {}
     for system in systems:
         if done := [results[task.name] for task in system.runs if task.name in results]:
@@ -39,7 +39,7 @@ def outcomes(systems: Sequence[System], results: Mapping[str, Result], truth: Ar
 
 
 def estimate(values: Array, strata: Array) -> Row:
-    """The mean over strata of a figure that each seed (row) has for each tweet (column).
+    """Estimate the mean over strata of values with a row per seed and a column per tweet.
 
     ``sd`` is over the seeds. The 95% interval counts both the choice of seeds and that of tweets.
     """
@@ -52,7 +52,7 @@ def estimate(values: Array, strata: Array) -> Row:
 
 
 def compared(better: Outcome, worse: Outcome, truth: Array) -> dict[str, float]:
-    """How much lower the MAEᴹ of ``better`` is, paired on tweets and seeds, with a two-sided ``p``."""
+    """Return how much lower the MAEᴹ of ``better`` is, paired on tweets and seeds, with a two-sided ``p``."""
     seeds = min(len(better.distances), len(worse.distances))
     gain = estimate(worse.distances[:seeds] - better.distances[:seeds], truth)
     error = (gain["high"] - gain["mean"]) / 1.96
@@ -61,7 +61,7 @@ def compared(better: Outcome, worse: Outcome, truth: Array) -> dict[str, float]:
 
 
 def table_rows(found: Mapping[Key, Outcome], truth: Array) -> Iterator[Row]:
-    """Every system's MAEᴹ, then every system's micro-F1."""
+    """Yield every system's MAEᴹ row, then every system's micro-F1 row."""
     for metric, table in TABLES.items():
         for key, outcome in found.items():
             row: Row = {"system": outcome.system.name, "table": table, "metric": metric}

@@ -39,7 +39,7 @@ def search_run(
     options: FitOptions,
     fold: int,
 ) -> dict[str, Array]:
-    """One candidate's MAEᴹ on one fold of the training tweets."""
+    """Return one candidate's MAEᴹ on one fold of the training tweets."""
     return {"error": np.array([fold_error(table, train, devtest, tasks, settings, options, fold)])}
 
 
@@ -61,5 +61,5 @@ def network_run(
 
 
 def _ratings(logits: Array, rule: str) -> Array:
-    """One row of ratings, so that runs stack."""
+    """Return the ratings as one row, so that runs can be stacked."""
     return RULES[rule](softmax(logits[:, COLUMNS[RATING]]))[None].astype(np.int8)

@@ -19,7 +19,7 @@ _NOT_RUN = "Not run yet."
 def claims(
     found: Mapping[str, Outcome], angles: Sequence[Row], pairs: Sequence[int], source: str
 ) -> list[Claim]:
-    """The five claims, each with ``held`` and its ``evidence``."""
+    """Return the five claims, each with ``held`` and its ``evidence``."""
     ot, tm, ln, mc = (f"{method}/{pairs[0]}" for method in paper.MAPS)
     return [
         _angles_shrink(angles, pairs),
@@ -44,7 +44,7 @@ def claims(
 
 
 def verdict(test: Mapping[str, float], claimed: float) -> bool | None:
-    """Yes if the gain is significant; no if its interval rules out the ``claimed`` gain."""
+    """Return True if the gain is significant, False if its interval rules out ``claimed``, else None."""
     if test["p"] < LEVEL:
         return test["difference"] > 0
     return False if test["high"] < claimed else None

@@ -40,13 +40,13 @@ class Version:
     tag: str = ""
 
     def arrays(self) -> dict[str, Array]:
-        """What identifies it."""
+        """Return the arrays that identify this version."""
         return {"ids": self.posts.ids, "lengths": self.posts.lengths, "table": self.tables[UNMAPPED]}
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """``angles`` has, for each map and language, the angle of every held-out word pair."""
+    """The encoded corpus. ``angles`` has, for each map and language, the angle of every held-out pair."""
 
     langs: Array
     classes: Array
@@ -65,7 +65,8 @@ class Corpus:
         pairs: Sequence[int],
         seed: int,
     ) -> Corpus:
-        """From the posts, their English versions from ``source``, and each other language's aligner."""
+        """Encode the posts, given their English versions from ``source`` and each other language's aligner.
+        """
         target = next(iter(aligners.values())).target
         if any(aligner.source.dimensions != target.dimensions for aligner in aligners.values()):
             raise MsaError(

@@ -44,7 +44,10 @@ def reproduce(
     grid_folds: int | None = None,
     plan: Plan | None = None,
 ) -> dict[str, Any]:
-    """The tables' ``rows``, the ``claims`` and the ``method``. Finished runs in ``folder`` are kept."""
+    """Run the experiment, and return its ``rows``, ``claims`` and ``method``.
+
+    Runs in ``folder`` are reused.
+    """
     plan = plan or (QUICK if quick else FULL)
     plan = replace(plan, grid_folds=grid_folds or plan.grid_folds)
     report(0.0, "Reading the posts, vectors and dictionaries")
@@ -87,7 +90,7 @@ def reproduce(
 
 
 def _english(translator: Translator, posts: pd.DataFrame, folder: Path, report: Reporter) -> list[str]:
-    """The posts in English. A translation model is slow, so its work is stored piece by piece."""
+    """Translate the posts into English. A translation model is slow, so each batch is stored."""
     texts, langs = list(posts["text"]), list(posts["lang"])
     if not isinstance(translator, HubTranslator):
         return translator.to_english(texts, langs, report)

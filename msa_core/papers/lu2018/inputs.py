@@ -25,7 +25,7 @@ CORPUS = "labelled/multi_trio.csv"
 
 
 def corpus_path(data: Path, corpus: Path | None) -> Path:
-    """The named corpus, else the data folder's stand-in for MDSU."""
+    """Return the named corpus, else the data folder's stand-in for MDSU."""
     if corpus is None and not (data / CORPUS).is_file():
         raise MsaError(
             f"{data / CORPUS} is missing.",
@@ -36,7 +36,7 @@ def corpus_path(data: Path, corpus: Path | None) -> Path:
 
 
 def read_corpus(path: Path, reading: ReadOptions | None, plan: Plan, seed: int) -> pd.DataFrame:
-    """The labelled posts, each text once so that no fold tests what it trained on.
+    """Read the labelled posts, each text once, so that no fold tests what it trained on.
 
     The file's other columns come along, since one of them may hold translations.
     """
@@ -52,7 +52,7 @@ def read_corpus(path: Path, reading: ReadOptions | None, plan: Plan, seed: int) 
 
 
 def vectors_for(lang: str, named: Mapping[str, str]) -> Vectors:
-    """The vectors named for this language, else the shipped ones."""
+    """Return the vectors named for this language, else the shipped ones."""
     if lang not in named and not Workspace().has("vectors", f"starter-{lang}"):
         raise MsaError(
             f"The corpus has {language_name(lang)} posts, and no vectors are shipped for that language.",
@@ -64,7 +64,7 @@ def vectors_for(lang: str, named: Mapping[str, str]) -> Vectors:
 
 
 def dictionary_for(lang: str, data: Path) -> tuple[Pairs, str]:
-    """The data folder's Wiktionary pairs, else the packaged dictionary; and which of them it is."""
+    """Return the data folder's Wiktionary pairs, else the packaged dictionary; and which of them it is."""
     path = data / "dictionaries" / f"en-{lang}.wiktionary.tsv"
     if path.is_file():
         return read_dictionary(path, lang), "Wiktionary"

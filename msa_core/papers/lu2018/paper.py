@@ -1,4 +1,4 @@
-"""The figures that Lu et al. (PACLIC 32, 2018) printed, on their MDSU corpus."""
+"""The scores that Lu et al. (PACLIC 32, 2018) published, on their MDSU corpus."""
 
 MAIN, GRID, ZERO_SHOT, ANGLE_TABLE = "Accuracy", "Accuracy against K", "Zero-shot transfer", "Cosine shift"
 

@@ -8,7 +8,7 @@ from msa_core.papers.lu2018 import paper
 
 @dataclass(frozen=True)
 class Plan:
-    """Of ``folds``, the first ``scored_folds`` are run, and ``grid_folds`` for K past the first.
+    """A run's scope. Of ``folds``, the first ``scored_folds`` are run, and ``grid_folds`` for further K.
 
     ``rows`` caps the corpus (0: all of it), and ``epochs`` the CNN's training.
     """

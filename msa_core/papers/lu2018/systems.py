@@ -24,7 +24,7 @@ _ENGLISH_STAYS = ("none", "tm", "ot")
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """``runs`` has each fold's tasks; their ``output`` arrays together are the fold's predictions."""
+    """A system of the tables. ``runs`` has each fold's tasks, whose ``output`` arrays are its predictions."""
 
     key: str
     name: str
@@ -45,7 +45,7 @@ class Experiment:
 
     @cached_property
     def splits(self) -> list[Split]:
-        """Each scored fold, with a tenth of its training rows set aside for early stopping."""
+        """Return each scored fold, with a tenth of its training rows set aside for early stopping."""
         strata = np.char.add(self.corpus.langs, self.corpus.classes.astype(str))
         folds, splits = stratified_folds(strata, self.plan.folds, self.seed), []
         for fold in range(self.plan.scored_folds):
@@ -56,7 +56,7 @@ class Experiment:
 
     @cached_property
     def systems(self) -> list[System]:
-        """In the order of the paper's tables."""
+        """Return the systems in the order of the paper's tables."""
         own, english = self.corpus.original, self.corpus.english
         source = english.source
         alone = self._system("cnn-per-language", "CNN per language", self._cnn_alone, apart=True)
@@ -76,7 +76,8 @@ class Experiment:
         ]
 
     def tasks(self) -> list[Task]:
-        """Linear models, then the unmapped, TM and OT networks, the other networks, and the grid last."""
+        """Return the tasks: linear models, the unmapped, TM and OT networks, other networks, then the grid.
+        """
 
         def urgency(system: System) -> int:
             if system.runs[0][0].function is linear_fold:
@@ -92,7 +93,7 @@ class Experiment:
     def _system(
         self, key: str, name: str, task: Callable[[str, int, Split], Task], apart: bool = False, tag: str = ""
     ) -> System:
-        """With ``apart``, each language has a task of its own in every fold."""
+        """Build a system. With ``apart``, each language has a task of its own in every fold."""
         langs = self.corpus.langs
         parts = (
             {f"{name}, {lang}": langs == lang for lang in np.unique(langs)} if apart else {name: langs != ""}

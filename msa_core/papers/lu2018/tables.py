@@ -34,7 +34,7 @@ class Outcome:
 
 
 def outcomes(systems: Sequence[System], results: Mapping[str, Result], classes: Array) -> dict[str, Outcome]:
-    """By key, each system that has finished a fold."""
+    """Return the outcome of each system that has finished a fold, by key."""
     found = {}
     for system in systems:
         folds, predicted, seconds = np.full(len(classes), -1), np.full(len(classes), -1), []
@@ -52,13 +52,13 @@ def outcomes(systems: Sequence[System], results: Mapping[str, Result], classes: 
 
 
 def compared(first: Outcome, second: Outcome) -> dict[str, float] | None:
-    """The paired test on the posts that both have scored."""
+    """Return the paired test on the posts that both have scored."""
     both = first.scored & second.scored
     return paired_test(first.right[both], second.right[both]) if both.any() else None
 
 
 def accuracy_rows(found: Mapping[str, Outcome], corpus: Corpus, best: str) -> Iterator[Row]:
-    """A row a system, tested against the system ``best``; for zero-shot, a row a language."""
+    """Yield a row for each system, tested against ``best``; for zero-shot, a row for each language."""
     grid = [outcome.scored for outcome in found.values() if outcome.system.table == GRID]
     everywhere = np.logical_and.reduce(grid) if grid else np.zeros(len(corpus.classes), bool)
     for key, outcome in found.items():
@@ -88,7 +88,7 @@ def accuracy_rows(found: Mapping[str, Outcome], corpus: Corpus, best: str) -> It
 
 
 def angle_rows(corpus: Corpus) -> Iterator[Row]:
-    """The mean angle of the test pairs under each map, with its spread over the pairs."""
+    """Return the mean angle of the test pairs under each map, with its spread over the pairs."""
     for mapping, by_lang in corpus.angles.items():
         for lang, angles in by_lang.items():
             mean, margin = float(angles.mean()), float(1.96 * angles.std() / np.sqrt(len(angles)))
@@ -101,7 +101,7 @@ def angle_rows(corpus: Corpus) -> Iterator[Row]:
 
 
 def _accuracy(outcome: Outcome, classes: Array, rows: Array) -> Row:
-    """``sd`` is over the folds; with one fold, it is the binomial estimate of that."""
+    """Return an accuracy row. ``sd`` is over the folds; with one fold, it is the binomial estimate."""
     right, folds = outcome.right[rows], outcome.folds[rows]
     by_fold = [right[folds == fold].mean() for fold in np.unique(folds)]
     sd = np.std(by_fold, ddof=1) if len(by_fold) > 1 else right.std() / np.sqrt(len(right))

@@ -23,7 +23,7 @@ class Split:
     test: Array
 
     def within(self, wanted: Array) -> "Split":
-        """The same split of only the rows where ``wanted`` is true."""
+        """Return the split restricted to the rows where ``wanted`` is true."""
         return Split(*(rows[wanted[rows]] for rows in (self.train, self.dev, self.test)))
 
 
@@ -37,7 +37,7 @@ class Transfer:
 
     @classmethod
     def of(cls, rows: Array, corpus: Sequences, tables: dict[str, Array]) -> "Transfer":
-        """These rows of the corpus, with only the words that they use."""
+        """Take these rows of the corpus, with only the words that they use."""
         posts = corpus.take(rows)
         used = np.union1d([0], posts.ids)
         own = Sequences(np.searchsorted(used, posts.ids), posts.lengths)
@@ -85,5 +85,5 @@ def _with_table(weights: CnnWeights, table: Array) -> CnnWeights:
 
 
 def _predictions(rows: Array, logits: Array) -> Array:
-    """Two rows: the posts' numbers, and their classes."""
+    """Return two rows: the posts' numbers, and their predicted classes."""
     return np.stack([rows, logits[:, :3].argmax(axis=1)]).astype(np.int32)

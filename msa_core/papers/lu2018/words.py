@@ -20,7 +20,7 @@ TOKENIZER = Tokenizer("paper")
 
 @dataclass(frozen=True, eq=False)
 class CorpusWords:
-    """``posts`` numbers the corpus's words from 2, and ``recipes`` says what rows of a space make each.
+    """The corpus's vocabulary. ``posts`` numbers words from 2; ``recipes`` has each word's rows in a space.
 
     Vectors trained under the default preprocessing lack two kinds of the paper's tokens. ``EMOTICON``
     is then the mean of its language's faces, and a hashtag the mean of its words. Any other word
@@ -42,7 +42,7 @@ class CorpusWords:
         space: Space,
         seed: int,
     ) -> CorpusWords:
-        """From the posts, their tokens and any space with the words that the later ones will have."""
+        """Build it from the posts, their tokens and any space with the words that later spaces will have."""
         numbers: dict[tuple[str, str], int] = {}
         posts = Sequences.of(
             [
@@ -67,20 +67,20 @@ class CorpusWords:
         return cls(posts, np.array(["", "", *(lang for lang, _ in numbers)]), recipes, noise)
 
     def table(self, space: Space) -> Array:
-        """A row for each word, in half precision to keep the many tables small."""
+        """Return a row for each word, in half precision to keep the many tables small."""
         table = self.recipes @ Vocabulary.of_space(space)[1]
         for lang, vectors in space.vectors.items():
             table[self.langs == lang] += self.noise[self.langs == lang] * vectors.matrix.std()
         return np.asarray(table, np.float16)
 
     def coverage(self) -> dict[str, float]:
-        """The share of each language's running words that have a vector."""
+        """Return the share of each language's running words that have a vector."""
         known, langs = ~np.asarray(self.noise.any(axis=1))[self.posts.ids], self.langs[self.posts.ids]
         return {str(lang): float(known[langs == lang].mean()) for lang in np.unique(langs) if lang}
 
 
 def _hashtag_words(texts: Iterable[str]) -> dict[str, list[str]]:
-    """``#bestdayever`` is ``best day ever`` if some post writes it ``#BestDayEver``."""
+    """Map each hashtag to its words: ``#bestdayever`` is ``best day ever`` if a post has ``#BestDayEver``."""
     found = {match[0] for text in texts for match in SYMBOL.finditer(text) if match.lastgroup == "hashtag"}
     words = {tag: [word for word in Tokenizer().tokens(tag, "en") if word != "#"] for tag in sorted(found)}
     return {tag.lower(): words[tag] for tag in sorted(words, key=lambda tag: len(words[tag]))}

@@ -23,17 +23,17 @@ _FILE = "file"
 
 
 def stored_vectors() -> dict[str, str]:
-    """The language of each set of vectors that can be opened, by name."""
+    """Return the language of each set of vectors that can be opened, by name."""
     return {each.name: each.meta["lang"] for each in Workspace().entries("vectors") if each.problem is None}
 
 
 def cached_vectors(name: str) -> Vectors:
-    """Stored vectors, opened once for each version of their file."""
+    """Load stored vectors, once for each version of their file."""
     return _opened(*_version(name))
 
 
 def chosen_aligner(target_name: str, source_name: str) -> Aligner | None:
-    """Ask for one language's dictionary. None while the pairs are still missing."""
+    """Ask for one language's dictionary, and return its aligner; None while the pairs are missing."""
     target, source = cached_vectors(target_name), cached_vectors(source_name)
     lang, name = source.lang, language_name(source.lang)
     choices = {_FILE: "My file", INDUCED: "Found by the encoder"}

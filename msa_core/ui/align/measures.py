@@ -1,4 +1,4 @@
-"""The Align page's figures, charts and saving."""
+"""The Align page's metrics, charts and saving."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -35,12 +35,12 @@ _NO_TOOLBAR = {"displayModeBar": False}
 
 
 def method_title(method: str) -> str:
-    """A map's name as the paper writes it."""
+    """Return a map's name as the paper writes it."""
     return METHODS[method].title
 
 
 def show_summary(results: Sequence[Result]) -> None:
-    """Every language under every map, then what that means."""
+    """Show every language's metrics under every map, and what they mean."""
     table = result_table(results).astype({"angle_before": float})
     shares = {f"precision_at_{k}": (f"Precision@{k}", MEASURES["Precision"]) for k in PRECISION_AT}
     shares["neighbours_kept"] = ("Neighbours kept", MEASURES["Neighbours kept"])
@@ -72,7 +72,7 @@ def show_summary(results: Sequence[Result]) -> None:
 
 
 def show_shift(results: Sequence[Result]) -> None:
-    """One language's histograms, and two maps pair by pair."""
+    """Show one language's histograms, and two maps compared pair by pair."""
     by_method = {each.method: each for each in results}
     compared = list(by_method)[:2]
     if len(results) > 2:
@@ -93,7 +93,7 @@ def show_shift(results: Sequence[Result]) -> None:
 
 
 def show_extremes(results: Sequence[Result], target: str) -> None:
-    """The pairs that one map helped most and least."""
+    """Show the pairs that one map helped most and least."""
     by_method = {each.method: each for each in results}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = st.segmented_control(
@@ -125,7 +125,7 @@ def show_extremes(results: Sequence[Result], target: str) -> None:
 
 
 def show_coverage(aligner: Aligner) -> None:
-    """How much of the dictionary could be used."""
+    """Show how much of the dictionary could be used."""
     coverage, frequent = aligner.pivots.coverage, f"Of the {FREQUENT_WORDS:,} most frequent words."
     figures = (
         ("Dictionary pairs", f"{coverage.entries:,}", None),
@@ -139,7 +139,7 @@ def show_coverage(aligner: Aligner) -> None:
 
 
 def show_curves(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval: str) -> None:
-    """Angle and precision against K, with the paper's table."""
+    """Show angle and precision against K, with the paper's table."""
     with st.spinner("Fitting at every K"):
         curves = curve_table(aligner, methods, pairs, retrieval)
     st.plotly_chart(pair_count_curves(curves), key="pair-count-curves", config=_NO_TOOLBAR)
@@ -155,7 +155,7 @@ def show_curves(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval:
 
 
 def show_saving(aligners: Sequence[Aligner], methods: Sequence[str], pairs: int, retrieval: str) -> None:
-    """Keep one result as a named space, or download its vectors."""
+    """Offer to save one result as a named space, or to download its vectors."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = st.selectbox("Map to keep", methods, len(methods) - 1, method_title, width=200)
         name = (

@@ -20,7 +20,7 @@ VECTORS_HELP = "fastText .vec or .bin, word2vec text or binary, or GloVe; gzippe
 
 
 def file_or_path(label: str, key: str, why: str) -> NamedBytes | Path | None:
-    """An upload or, where only this machine can reach the app, a typed path."""
+    """Ask for an upload or, where only this machine can reach the app, a typed path."""
     upload = st.file_uploader(label, key=key, help=why)
     typed = ""
     if not is_exposed():
@@ -31,7 +31,7 @@ def file_or_path(label: str, key: str, why: str) -> NamedBytes | Path | None:
 
 
 def needed(file: NamedBytes | Path | None, what: str) -> NamedBytes | Path:
-    """The file, which the user must have given."""
+    """Return the file, or raise if the user gave none."""
     if file is None:
         raise MsaError(f"The {what} is missing. Choose a file first.")
     return file

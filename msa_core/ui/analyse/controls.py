@@ -24,12 +24,12 @@ _SEARCH_HELP = 'All words must occur. Also: `"a phrase"`, `-without`, `this OR t
 
 
 def kept(desk: Desk, name: str) -> dict[str, Any]:
-    """The arguments that make a control remember its value on other sections and pages."""
+    """Return the arguments that make a control keep its value across sections and pages."""
     return {"key": desk.key(name), "persist_state": "session"}
 
 
 def keyword_lines(desk: Desk) -> str:
-    """The keyword topics as they were typed, a line each."""
+    """Return the keyword topics as they were typed, a line each."""
     opening = "\n".join(", ".join(words) for words in desk.opening.keywords.values())
     return str(st.session_state.setdefault(desk.key("keywords"), opening))
 

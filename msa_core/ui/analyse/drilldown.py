@@ -1,4 +1,4 @@
-"""From any number to the posts behind it: clickable charts, tables and buttons, and what they open."""
+"""Drill-down from any number to its posts: clickable charts, tables and buttons, and their dialog."""
 
 from __future__ import annotations
 
@@ -24,14 +24,14 @@ _WAITING, _OPENED = "dashboard-drill", "dashboard-drills-opened"
 
 
 def drill_button(label: str, key: str, drill: Callable[[], Selection], **looks: Any) -> None:
-    """A button that opens posts. ``label`` is Markdown."""
+    """Draw a button that opens the posts from ``select``. ``label`` is Markdown."""
     st.button(label, key, on_click=lambda: _open(drill()), **{"type": "tertiary", **looks})
 
 
 def drill_sentence(
     sentence: str, key: str, drill: Callable[[], Selection], icon: str, aside: str = ""
 ) -> None:
-    """A finding that opens the posts and phrases behind it."""
+    """Draw a finding that opens the posts and phrases behind it."""
     aside = f" :gray[{literal(aside)}]" if aside else ""
     drill_button(
         f"{literal(sentence)}{aside} :primary[**See\u00a0why**]", f"sentence-{key}", drill, icon=icon
@@ -39,7 +39,7 @@ def drill_sentence(
 
 
 def drill_chart(figure: go.Figure, key: str, drill: Callable[..., Selection]) -> None:
-    """A chart whose points open posts. ``drill`` is given the point's ``customdata``."""
+    """Draw a chart whose points open posts. ``select`` is given the point's ``customdata``."""
     key = _fresh(key)
 
     def clicked() -> None:
@@ -56,7 +56,7 @@ def drill_chart(figure: go.Figure, key: str, drill: Callable[..., Selection]) ->
 
 
 def drill_table(table: pd.DataFrame, key: str, drill: Callable[[int, str], Selection]) -> None:
-    """A table whose cells open posts. ``drill`` is given the row's place and the column's name."""
+    """Draw a table whose cells open posts. ``select`` is given the row's index and the column's name."""
     key = _fresh(key)
 
     def clicked() -> None:
@@ -131,5 +131,5 @@ def _open(drill: Selection) -> None:
 
 
 def _fresh(key: str) -> str:
-    """A new key after each click clears the selection, so that the same point can be clicked again."""
+    """Return a key that changes after each click, so that the same point can be clicked again."""
     return f"{key}-{st.session_state.get(_OPENED, 0)}"

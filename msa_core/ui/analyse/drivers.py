@@ -20,7 +20,7 @@ from msa_core.ui.analyse.session import Desk
 
 
 def drivers(desk: Desk, view: View) -> None:
-    """Both sides' phrases for the chosen language."""
+    """Show the negative and positive phrases of the chosen language."""
     langs = main_languages(view.posts)
     if not langs:
         st.info("These posts have no words to compare.")

@@ -20,7 +20,7 @@ _HELP = (
 
 
 def keyword_editor(desk: Desk, view: View) -> None:
-    """A box of keyword topics. They take effect through the controls, which read the same lines."""
+    """Draw the box of keyword topics. They take effect through the controls, which read the same lines."""
     with st.expander("Topics from keywords", not desk.analysis.has("topic") or bool(desk.opening.keywords)):
         key = desk.key("keyword-box")
         st.session_state[key] = keyword_lines(desk)

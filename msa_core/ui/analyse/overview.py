@@ -1,4 +1,4 @@
-"""The headline figures, and who is talking in which language about what."""
+"""The headline numbers, and who is talking in which language about what."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _INTENSITY_HELP = "The mean strength, from −2 (very negative) to +2 (very posi
 
 
 def headline(view: View) -> None:
-    """Six figures with their intervals, each opening its posts, and what they leave out."""
+    """Show six headline numbers with their intervals, each opening its posts, and what they leave out."""
     figures, posts = view.overall, view.posts
     everything = Selection("All posts", posts)
     tiles = [
@@ -73,7 +73,7 @@ def headline(view: View) -> None:
 
 
 def overview(desk: Desk, view: View) -> None:
-    """What stands out, the trend, the shares by language and topic, and the top authors."""
+    """Show the key findings, the trend, the shares by language and topic, and the top authors."""
     timeline = Timeline.of(view)
     _findings(key_findings(view, timeline))
     if timeline:

@@ -25,7 +25,7 @@ _NAMES = ("First period", "Second period")
 
 
 def periods(desk: Desk, view: View) -> None:
-    """Two ranges of days, at first the two halves of the posts, and how each group changed."""
+    """Ask for two date ranges, at first the two halves of the posts, and show how each group changed."""
     two = view.two_periods
     if two is None:
         one_day = "These posts are all from one day. The trend by hour shows how it went."

@@ -15,7 +15,7 @@ PAGE_POSTS = 10
 
 
 def post_html(desk: Desk, post: pd.Series) -> str:
-    """A row of the analysis: its text, its answer, what else is known, and a link to the original."""
+    """Render a post with its prediction, its byline and a link to the original."""
     answer = verdict(post.to_dict()) if not post["checked"] else _checked(post)
     facts = escape(" · ".join(quoting.byline(post)))
     if link := quoting.post_link(post["url"]):
@@ -25,7 +25,7 @@ def post_html(desk: Desk, post: pd.Series) -> str:
 
 
 def post_list(desk: Desk, posts: pd.DataFrame, key: str) -> None:
-    """A page of the posts at a time. Only those on screen are explained."""
+    """Show the posts a page at a time. Only those on screen are explained."""
     if posts.empty:
         st.info("No post matches.")
         return

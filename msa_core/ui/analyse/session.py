@@ -18,7 +18,7 @@ _DESK = "dashboard-desk"
 
 @dataclass
 class Desk:
-    """``model`` scored the analysis, unless it is gone. ``opening`` is what the controls start from.
+    """An open analysis, with the ``model`` that scored it (if it still exists) and the ``opening`` settings.
 
     ``token`` is in every control's key, so that one file's filters do not carry over to another.
     """
@@ -33,18 +33,18 @@ class Desk:
     _highlights: dict[int, list[Highlight]] = field(default_factory=dict)
 
     def key(self, name: str) -> str:
-        """The key of one of this analysis's controls."""
+        """Return the key of one of this analysis's controls."""
         return f"{name}-{self.token}"
 
     def view(self, settings: Settings) -> View:
-        """The view for these settings, made again only if they or the corrections have changed."""
+        """Return the view for these settings, rebuilt only if they or the corrections have changed."""
         last = self._view
         if last is None or last.settings != settings or last.everything is not self.analysis.posts:
             last = self._view = View(self.analysis, settings)
         return last
 
     def highlights(self, row: int) -> list[Highlight]:
-        """The words that decided a post."""
+        """Return the words that decided a post."""
         if row not in self._highlights:
             text, lang = self.analysis.posts.at[row, "text"], self.analysis.posts.at[row, "lang"]
             self._highlights[row] = self.model.explain(text, lang) if self.model else []
@@ -59,7 +59,7 @@ class Desk:
 
 
 def current_desk() -> Desk | None:
-    """What Analyse last showed in this session."""
+    """Return what Analyse last showed in this session."""
     desk: Desk | None = st.session_state.get(_DESK)
     return desk
 

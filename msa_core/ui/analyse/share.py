@@ -1,4 +1,4 @@
-"""Handing the answer on: the report, the scored rows, and saving the analysis."""
+"""Sharing an analysis: the report, the scored rows, and saving it."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 
 
 def share(desk: Desk, view: View) -> None:
-    """Files are made when their button is clicked, not before."""
+    """Offer the report, the scored rows and saving. A file is made only when its button is clicked."""
     stem = suggested_name(PurePath(desk.analysis.title).stem)
     report, rows, saving = st.columns(3, border=True)
     with report:

@@ -26,7 +26,7 @@ _KEPT_SCORINGS = 3
 
 @dataclass
 class _Scored:
-    """One model's scores for a source, and the desk made from them for ``table``."""
+    """One model's scores for a source, and the session made from them for ``table``."""
 
     scoring: Scoring
     table: PostTable
@@ -34,7 +34,7 @@ class _Scored:
 
 
 def choose_analysis() -> Desk | None:
-    """Draw the choice of posts and model. None while there is nothing to show."""
+    """Draw the choice of posts and model, and return the open analysis; None while there is none."""
     choices, chooser = st.columns([3, 2], vertical_alignment="bottom")
     source = choices.segmented_control(
         "Posts", [SAMPLE, UPLOAD, SAVED], default=SAMPLE, required=True, key="analyse-source",
@@ -51,7 +51,7 @@ def choose_analysis() -> Desk | None:
 
 
 def analysis_to_review() -> Desk:
-    """What Analyse last showed, or else the sample."""
+    """Return what Analyse last showed, or else the sample."""
     desk = current_desk()
     return make_current(desk or _scored(SAMPLE, SAMPLE_TITLE, _sample(), cached_model("starter")))
 
@@ -71,7 +71,7 @@ def _sample() -> PostTable:
 
 
 def _scored(source: str, title: str, table: PostTable, model: Model, like: Desk | None = None) -> Desk:
-    """Scores are kept while the texts stay the same, even half-made, and for a few models at once."""
+    """Score the posts, reusing the results (even unfinished) of a few models while the texts are the same."""
     kept: list[_Scored] = st.session_state.setdefault(f"analyse-scored-{source}", [])
     kept[:] = [
         each for each in kept if each.table is table or each.scoring.fits(table.posts, each.scoring.model)
@@ -125,7 +125,7 @@ def _saved(chooser: st.delta_generator.DeltaGenerator) -> Desk | None:
 
 
 def _reopened(name: str, analysis: Analysis, settings: Settings) -> Desk:
-    """Only the very model that scored the posts may explain them, and none is downloaded for it."""
+    """Open a saved analysis, with its model only if that is unchanged and needs no download."""
     wanted, model = analysis.model_name, None
     if not wanted.startswith(HUB_PREFIX) and wanted in names_on("models"):
         model = cached_model(wanted)

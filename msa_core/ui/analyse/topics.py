@@ -25,7 +25,7 @@ _MOST_DIFFERENCES = 8
 
 
 def topics(desk: Desk, view: View) -> None:
-    """The comparison, its significant differences, and the shares corrected for the model's error."""
+    """Show topics by language, their significant differences, and shares corrected for the model's error."""
     keyword_editor(desk, view)
     kinds = ["topic", "lang"] if view.by_topic["score"].notna().any() else ["lang"]
     cells = summarise(view.grouped_by(kinds[0]), kinds).reset_index()

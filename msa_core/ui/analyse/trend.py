@@ -24,7 +24,7 @@ _STANDOUTS = 10
 
 
 def trend(desk: Desk, view: View) -> None:
-    """The trend by hour, day or week, its shifts, and the worst and best periods."""
+    """Show the trend by hour, day or week, its shifts, and the worst and best periods."""
     timeline = Timeline.of(view)
     if timeline is None:
         st.info(NO_TIMES)
@@ -53,7 +53,7 @@ def trend(desk: Desk, view: View) -> None:
 
 
 def trend_chart(timeline: Timeline, split: str | None = None) -> None:
-    """The chart, whose points, bars and shifts open their posts."""
+    """Draw the trend chart, whose points, bars and shifts open their posts."""
     table, shifts = timeline.table(split), [] if split else timeline.shifts
 
     def opened(place: int, what: int) -> Selection:

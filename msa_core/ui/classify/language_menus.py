@@ -21,7 +21,7 @@ export default ({ setTriggerValue }) => {
 
 
 def language_menu(post: str, label: str, languages: Iterable[str], chosen: str) -> str:
-    """The menu of the post named ``post``. Show it with ``st.html``, after :func:`listen`."""
+    """Return the HTML menu of the post named ``post``. Show it with ``st.html``, after :func:`listen`."""
     options = "".join(
         f'<option value="{escape(code)}"{" selected" * (code == chosen)}>'
         f"{escape(language_name(code))}</option>"
@@ -32,7 +32,7 @@ def language_menu(post: str, label: str, languages: Iterable[str], chosen: str) 
 
 
 def listen(on_choice: Callable[[str, str], None]) -> None:
-    """When the user picks from a menu, call ``on_choice(post, language)`` before the page is drawn again."""
+    """Call ``on_choice(post, language)`` when the user picks from a menu, before the page is redrawn."""
 
     def chosen() -> None:
         if choice := st.session_state[_KEY].get("choice"):

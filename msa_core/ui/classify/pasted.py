@@ -32,7 +32,7 @@ class Batch:
     _highlights: dict[tuple[str, int, str], list[Highlight]] = field(default_factory=dict)
 
     def results(self, model: Model) -> pd.DataFrame:
-        """The model's result for every post."""
+        """Return the model's result for every post."""
         if model.identity not in self._results:
             with st.spinner("Reading the posts…"):
                 self._results[model.identity] = (
@@ -42,7 +42,7 @@ class Batch:
         return self._results[model.identity][1]
 
     def highlights(self, model: Model, row: int) -> list[Highlight]:
-        """The deciding words of one post, found when it is first shown."""
+        """Return the deciding words of one post, computed when it is first shown."""
         key = (model.identity, row, self.results(model)["lang"][row])
         if key not in self._highlights:
             self._highlights[key] = model.explain(self.posts[row], key[2])
@@ -59,7 +59,7 @@ class Batch:
 
 
 def show_totals(results: pd.DataFrame) -> None:
-    """The counts, and the net sentiment of the scored posts."""
+    """Show the counts, and the net sentiment of the scored posts."""
     counts = totals(results)
     scored = len(results) - counts["unscored"]
     *columns, unscored, net = st.columns(5)
@@ -75,7 +75,7 @@ def show_totals(results: pd.DataFrame) -> None:
 
 
 def show_posts(batch: Batch, models: list[Model]) -> None:
-    """A filter, downloads, and one page of posts, with a column for each model."""
+    """Show a filter, downloads, and one page of posts, with a column for each model."""
     results = batch.results(models[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         show = st.segmented_control(

@@ -8,13 +8,13 @@ from msa_core.ui import LOOPBACK, REQUIRE_LOGIN, SHARED
 
 
 def is_exposed() -> bool:
-    """Whether other machines may reach the app. Then no page may read a typed server path."""
+    """Return whether other machines may reach the app. Then no page may read a typed server path."""
     asked = os.environ.get(SHARED) or os.environ.get(REQUIRE_LOGIN)
     return bool(asked) or st.get_option("server.address") not in LOOPBACK
 
 
 def admitted() -> bool:
-    """Whether this visitor may use the app. If not, the login page has been drawn."""
+    """Return whether this visitor may use the app. If not, draw the login page."""
     if not os.environ.get(REQUIRE_LOGIN):
         return True
     secrets = st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {}
@@ -35,6 +35,6 @@ def admitted() -> bool:
 
 
 def is_listed(email: str, allowed: str | list[str]) -> bool:
-    """Whether the address, or its ``@domain``, is among ``allowed``."""
+    """Return whether the address, or its ``@domain``, is among ``allowed``."""
     names = {name.lower() for name in ([allowed] if isinstance(allowed, str) else allowed)}
     return "@" in email and bool({email.lower(), "@" + email.lower().rpartition("@")[2]} & names)

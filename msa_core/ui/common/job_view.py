@@ -49,7 +49,7 @@ def job_panel(job_id: str, curves: bool = True) -> Job | None:
 
 
 def duration(seconds: float) -> str:
-    """A length of time, as roughly as people say it."""
+    """Format a length of time in rounded seconds, minutes or hours."""
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
@@ -76,7 +76,7 @@ def _live(job_id: str, curves: bool) -> None:
 
 
 def show_curves(job: Job) -> None:
-    """The losses that the job has reported, if any."""
+    """Plot the losses that the job has reported, if any."""
     figures = [row for row in job.figures() if not CURVES.keys().isdisjoint(row)]
     if figures:
         st.plotly_chart(learning_curves(figures), key=f"curves-{job.id}", config={"displayModeBar": False})
@@ -89,7 +89,7 @@ def offer_job(
     title: str,
     prepare: Callable[[Path], object] | None = None,
 ) -> None:
-    """For work whose result is still missing."""
+    """Draw a button that starts a job, or that job's progress if it has been started."""
     job = next((each for each in jobs.list_jobs(task) if each.arguments == arguments), None)
     if job is not None and job.status != "done":
         job_panel(job.id, curves=False)

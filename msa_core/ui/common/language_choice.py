@@ -7,7 +7,7 @@ from msa_core.languages import LANGUAGES, language_code, language_name
 
 
 def language_choice(key: str, label: str = "Language") -> str:
-    """An ISO 639-1 code."""
+    """Ask for a language, and return its ISO 639-1 code."""
     names = [language_name(code) for code in LANGUAGES]
     hint = "For another language, type its name or two-letter code."
     written = st.selectbox(label, names, key=key, accept_new_options=True, help=hint)

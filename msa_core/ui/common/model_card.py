@@ -15,7 +15,7 @@ _MEASURES = {
 
 
 def show_scores(card: Mapping[str, Any]) -> None:
-    """The figures taken after training, beside those of the model that it started from."""
+    """Show the metrics taken after training, beside those of the model that it started from."""
     scores = card.get("scores")
     if not isinstance(scores, dict) or scores.get("split") not in ("dev", "test"):
         return
@@ -34,6 +34,6 @@ def show_scores(card: Mapping[str, Any]) -> None:
 
 
 def show_notes(card: Mapping[str, Any]) -> None:
-    """What was left out, and what the model could not learn."""
+    """Show the card's notes on what was left out and what the model could not learn."""
     if card.get("notes"):
         st.info("\n\n".join(map(literal, card["notes"])), icon=":material/info:")

@@ -17,7 +17,7 @@ _CHOSEN = "chosen-model"
 
 
 def names_on(shelf: str) -> list[str]:
-    """The names on a shelf that can be opened, shipped ones first."""
+    """List the names of a category's items that can be opened, shipped ones first."""
     return [entry.name for entry in Workspace().entries(shelf) if entry.problem is None]
 
 
@@ -27,7 +27,7 @@ def prefer_model(name: str) -> None:
 
 
 def model_picker(key: str, label: str = "Model", default: str | None = None) -> Model:
-    """A choice of model, opened. Without a ``default``, the choice follows the user between pages.
+    """Ask for a model and load it. Without a ``default``, the choice follows the user between pages.
 
     The page stops here while the model waits for a name or for consent to a download.
     """
@@ -50,7 +50,7 @@ def model_picker(key: str, label: str = "Model", default: str | None = None) -> 
 
 
 def hub_classifier(key: str) -> str:
-    """A typed classifier's name as ``hf:OWNER/NAME``; empty until there is one."""
+    """Ask for a hub classifier, and return it as ``hf:OWNER/NAME``; empty until there is one."""
     typed = st.text_input("Classifier on the hub", key=key, placeholder="OWNER/NAME")
     repo = typed.strip().removeprefix(HUB_PREFIX).removeprefix(_HUB_ADDRESS).strip()
     if not repo:
@@ -62,7 +62,7 @@ def hub_classifier(key: str) -> str:
 
 
 def cached_model(name: str) -> Model:
-    """The model, opened once for each version of its file. Callers must not change it."""
+    """Load a model once for each version of its file. Callers must not change it."""
     if is_exposed() and not Workspace().has("models", name):
         refuse_paths([name])
     if name.startswith(HUB_PREFIX):
@@ -72,7 +72,7 @@ def cached_model(name: str) -> Model:
 
 
 def downloaded(repo: str, key: str) -> bool:
-    """Whether a hub model is on this machine. If not, offer to fetch it, with its size and progress."""
+    """Return whether a hub model is on this machine. If not, offer to download it."""
     if repo in st.session_state.setdefault("downloaded-repos", set()):
         return True
     from msa_core.models.encoder import download
@@ -101,7 +101,7 @@ def downloaded(repo: str, key: str) -> bool:
 
 
 def space_picker(key: str, label: str = "Space") -> str:
-    """The name of a chosen space of aligned word vectors."""
+    """Ask for a space of aligned word vectors, and return its name."""
     names = names_on("spaces")
     if not names:
         raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")

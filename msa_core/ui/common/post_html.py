@@ -13,7 +13,7 @@ from msa_core.preprocessing.triage import MAX_CHARACTERS
 
 
 def highlighted(text: str, highlights: Sequence[Highlight], lang: str = "") -> str:
-    """The original text, escaped, with a mark on each highlight, darker for more weight."""
+    """Return the escaped text with each highlight marked, darker for more weight."""
     shown = UNPRINTABLE.sub("\ufffd", text[:MAX_CHARACTERS])
     strongest = max((abs(each.weight) for each in highlights), default=1.0)
     pieces, done = [], 0
@@ -31,18 +31,18 @@ def highlighted(text: str, highlights: Sequence[Highlight], lang: str = "") -> s
 
 
 def sentiment_badge(sentiment: str) -> str:
-    """A coloured label for negative, neutral or positive."""
+    """Return a coloured label for negative, neutral or positive."""
     return f'<span class="msa-badge msa-{escape(sentiment)}">{escape(sentiment.capitalize())}</span>'
 
 
 def rating_steps(rating: int) -> str:
-    """Five steps with the post's own filled, and its name."""
+    """Return the five-step scale with this rating filled and named."""
     steps = "".join(f'<i class="{f"msa-step{step}" if step == rating else ""}"></i>' for step in RATING_NAMES)
     return f'<span class="msa-steps" title="Strength, from −2 to +2">{steps} {RATING_NAMES[rating]}</span>'
 
 
 def verdict(result: Mapping[str, Any], model_name: str = "") -> str:
-    """One row of results as a line: sentiment, confidence and strength, or why there is none."""
+    """Render one result as a line: sentiment, confidence and strength, or why it is unscored."""
     parts = [f"<b>{escape(model_name)}</b>"] if model_name else []
     if result["status"] == "empty":
         parts.append('<span class="msa-badge">Not scored</span> There is no text to read.')

@@ -36,7 +36,7 @@ _PREVIEW_ROWS = 5
 
 
 def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
-    """The uploaded posts, or None while there is no file or a question about it is open.
+    """Ask for a file and return its posts, or None while there is no file or a question is open.
 
     The same object comes back on every rerun, and after a visit to another page, until the user
     changes the file or how it is read.

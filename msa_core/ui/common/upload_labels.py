@@ -12,7 +12,7 @@ _MOST_VALUES = 24
 
 
 def labels_settled(table: PostTable) -> bool:
-    """Whether every value already is the name or the number of what it means."""
+    """Return whether every value already is the name or the number of what it means."""
     return all(
         meaning == SKIP or meaning in (value.strip().lower(), _signed_name(value))
         for meanings in table.meanings.values()
@@ -21,7 +21,7 @@ def labels_settled(table: PostTable) -> bool:
 
 
 def meaning_form(upload: Upload, table: PostTable, required: bool = False) -> bool:
-    """Draw each value with its meaning. Returns whether the labels can be used."""
+    """Draw each label value with its meaning, and return whether the labels can be used."""
     if labels_settled(table) and not upload.confirmed:
         return _has_labels(table)
     roles = {role: meanings for role, meanings in table.meanings.items() if 0 < len(meanings) <= _MOST_VALUES}

@@ -12,7 +12,10 @@ from msa_core.errors import MsaError
 
 @dataclass
 class Upload:
-    """``table`` stays the same object until a choice changes, so that pages can key their work on it."""
+    """An uploaded file and the choices made about it.
+
+    ``table`` stays the same object until a choice changes, so that pages can key their work on it.
+    """
 
     file: NamedBytes
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -26,7 +29,7 @@ class Upload:
 
     @property
     def is_read(self) -> bool:
-        """Whether the file has been read, well or not, with the present choices."""
+        """Return whether the file has been read, well or not, with the present choices."""
         return self.table is not None or self.problem is not None
 
     def choose(self, **choices: Any) -> None:

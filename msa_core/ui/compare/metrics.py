@@ -28,7 +28,7 @@ _SCALES = {
 
 
 def show_side_by_side(runs: SideBySide, key: str) -> str | None:
-    """Returns the language that the user is looking at; None for all."""
+    """Show the comparison, and return the language that the user chose; None for all."""
     lang = None
     if len(runs.langs) > 1:
         names = {_ALL: "All languages"} | {each: literal(language_name(each)) for each in runs.langs}
@@ -45,7 +45,7 @@ def show_side_by_side(runs: SideBySide, key: str) -> str | None:
 
 
 def show_chart(figure: go.Figure, key: str) -> None:
-    """A chart without Plotly's toolbar."""
+    """Show a chart without Plotly's toolbar."""
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 

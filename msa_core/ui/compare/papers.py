@@ -20,7 +20,7 @@ _BADGES = {True: ("blue", "check"), False: ("orange", "close"), None: ("gray", "
 
 
 def paper_section(paper: str) -> None:
-    """The claims first, then each table."""
+    """Show a paper's claims, then each of its tables."""
     st.write(_ABOUT[paper])
     paths = {"Shipped results": shipped_path(paper), "Your last rerun": own_path(paper)}
     found = [name for name, path in paths.items() if path.is_file()]

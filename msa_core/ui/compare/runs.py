@@ -21,7 +21,7 @@ _SHOWN_POSTS = 1000
 
 
 def runs_section() -> None:
-    """Scoring, the choice of runs, and their comparison."""
+    """Show the scoring form, the choice of runs, and their comparison."""
     entries = {entry.name: entry for entry in Workspace().entries("runs") if entry.problem is None}
     with st.expander("Score models on labelled posts", expanded=not entries), errors_shown():
         scoring_form()

@@ -20,7 +20,7 @@ _WATCHED = "compare-watched"
 
 
 def scoring_form() -> None:
-    """Posts, their split and the models; the button queues the job."""
+    """Ask for posts, a split and models, with a button that queues the scoring job."""
     chosen = _posts()
     if chosen is None:
         return
@@ -50,7 +50,7 @@ def scoring_form() -> None:
 
 
 def scoring_progress() -> list[str]:
-    """Show the jobs at work, and the newest if it stopped short. Returns the runs that were just finished."""
+    """Show the active jobs and the newest failed one, and return the runs that have just finished."""
     watched, finished = st.session_state.setdefault(_WATCHED, set()), []
     for number, job in enumerate(jobs.list_jobs(SCORING_TASK)):
         if job.status == "done" and job.id in watched:

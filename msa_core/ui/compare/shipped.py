@@ -21,7 +21,7 @@ _TESTS = {
 
 
 def shipped_section() -> None:
-    """Their stored scores, which show without a model being opened."""
+    """Show the shipped models' stored scores, without loading a model."""
     results = read_results(shipped_path("shipped"))
     if results is None:
         st.info("The shipped models have not been scored. In a checkout, run `msa build-pack --only scores`.")

@@ -26,7 +26,7 @@ _JOB = "encoder-space-job"
 
 
 def encoder_space_form() -> None:
-    """Start the job, and follow it."""
+    """Draw the form that starts the job, and then its progress."""
     st.caption(
         "A multilingual encoder reads each word alone, so no dictionary is needed. It takes a few minutes "
         f"on a CPU, and the encoder ({ENCODER_MEGABYTES} MB) downloads on first use."

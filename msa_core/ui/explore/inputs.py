@@ -50,7 +50,10 @@ class OpenSpace:
 
 @dataclass(frozen=True)
 class Scene:
-    """UMAP is fitted on ``base``. ``points`` adds what the user typed, of which ``marked`` are ringed."""
+    """The points to draw.
+
+    UMAP is fitted on ``base``; ``points`` adds typed ones, and ``marked`` are ringed.
+    """
 
     base: Points
     points: Points
@@ -58,7 +61,7 @@ class Scene:
 
 
 def chosen_space() -> OpenSpace:
-    """A choice of space, starting on the best."""
+    """Ask for a space, starting on the best, and open it."""
     names = sorted(names_on("spaces"), key=lambda name: name != BEST_SPACE)
     if not names:
         raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
@@ -71,7 +74,7 @@ def chosen_space() -> OpenSpace:
 
 
 def word_search(opened: OpenSpace) -> tuple[str, str] | None:
-    """The (language, word) that the user looks for, if the space has it."""
+    """Ask for a word, and return it as (language, word) if the space has it."""
     space, example = opened.space, "delicious"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start = example if languages_with(space, example) else ""
@@ -92,7 +95,7 @@ def word_search(opened: OpenSpace) -> tuple[str, str] | None:
 
 
 def word_scene(opened: OpenSpace, count: int, sought: tuple[str, str] | None, retrieval: str) -> Scene:
-    """The frequent words, with the sought one and its nearest in each other language."""
+    """Return the frequent words, with the sought one and its neighbours in each other language."""
     base = _words(opened.digest, count, opened.space)
     if sought is None:
         return Scene(base, base, [])
@@ -102,7 +105,7 @@ def word_scene(opened: OpenSpace, count: int, sought: tuple[str, str] | None, re
 
 
 def show_neighbours(space: Space, sought: tuple[str, str], retrieval: str) -> None:
-    """The nearest words in every language."""
+    """Show a word's nearest neighbours in every language."""
     st.subheader(f"Nearest to {literal(display_token(sought[1]))}", anchor=False)
     found = neighbours(space, sought[1], sought[0], 10, retrieval)
     bar = st.column_config.ProgressColumn("Cosine", format="%.2f", min_value=0, max_value=1, color="gray")
@@ -114,7 +117,7 @@ def show_neighbours(space: Space, sought: tuple[str, str], retrieval: str) -> No
 
 
 def post_scene(opened: OpenSpace) -> Scene:
-    """A data set's posts, with pasted ones ringed among them."""
+    """Ask for posts, and return their points with the pasted ones marked."""
     left, right = st.columns([1, 2])
     sample = [_SAMPLE] if (ASSETS / "sample.csv").is_file() else []
     choices = [*sample, *names_on("datasets"), _UPLOAD, _NOTHING]

@@ -27,7 +27,7 @@ from msa_core.ui.explore.inputs import OpenSpace, Scene
 
 
 def fitted_layout(opened: OpenSpace, base: Points, settings: LayoutSettings) -> Layout | None:
-    """The UMAP layout if it is ready. If not, say that PCA is shown, and offer or follow the fit."""
+    """Return the UMAP layout if it is ready. If not, say that PCA is shown, and offer or follow the fit."""
     if len(base) < MIN_UMAP_POINTS:
         st.info(
             f"UMAP needs at least {MIN_UMAP_POINTS} points, so this is PCA. Add more posts or words for UMAP."

@@ -15,7 +15,7 @@ _EXPORT, _POSTS, _VECTORS = "Something exported from MSA", "A file of posts", "W
 
 
 def import_section() -> None:
-    """An uploader for each sort of file."""
+    """Draw an uploader for each type of file."""
     sort = st.radio("What to import", [_EXPORT, _POSTS, _VECTORS], key="import-sort", horizontal=True)
     {_EXPORT: _export, _POSTS: _posts, _VECTORS: _vectors}[sort]()
 

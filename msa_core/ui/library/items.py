@@ -1,4 +1,4 @@
-"""One shelf: its things, and the details, export and deletion of a chosen one."""
+"""One category of the Library: its items, and the details, export and deletion of a chosen one."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ _FORMATS = {
 
 
 def shelf_section(shelf: str, when_empty: str) -> None:
-    """The table of a shelf, then one of its things."""
+    """Show a category's table, then one of its items."""
     entries = {entry.name: entry for entry in Workspace().entries(shelf)}
     if not entries:
         st.info(when_empty)

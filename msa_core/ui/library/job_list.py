@@ -10,7 +10,7 @@ from msa_core.ui.common.job_view import duration, job_panel
 
 
 def jobs_section() -> None:
-    """The table of jobs, then one of them, to cancel, resume or delete."""
+    """Show the table of jobs, then one of them to cancel, resume or delete."""
     listed = {job.id: job for job in jobs.list_jobs()}
     if not listed:
         st.info("No job has run yet. Training, downloads and other long work will be listed here.")

@@ -24,7 +24,7 @@ _JOB = "job"
 
 
 def adapt_panel(desk: Desk) -> None:
-    """The count of corrections, the button, and the job. The address names the job, to outlive a reload."""
+    """Show the correction counts, the Adapt button and its job, which the URL names to survive a reload."""
     posts = adapting.adaptation_posts(desk.analysis)
     checked = desk.analysis.posts[desk.analysis.posts["checked"]].drop_duplicates("repeat")
     counts = st.columns(2)

@@ -26,7 +26,7 @@ _HINTS = {
 
 
 def review_queue(desk: Desk) -> None:
-    """The chosen list's first posts. An answered post leaves it, and the next moves up."""
+    """Show the first posts of the chosen queue. An answered post leaves it, and the next moves up."""
     posts = desk.analysis.posts
     lists = [DOUBTFUL, *[SUSPECT] * desk.analysis.has("label"), CHECKED]
     choosing, by_lang = st.columns([3, 2], vertical_alignment="bottom")

@@ -21,7 +21,7 @@ _DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "NVIDIA GPU (CUDA)", "mps
 
 
 def device_choice(key: str) -> str:
-    """A device's name."""
+    """Ask for a device, and return its name."""
     hint = "Automatic takes CUDA, then MPS, then the CPU."
     return st.selectbox(
         "Device", list(_DEVICES), key=f"{key}-device", format_func=_DEVICES.__getitem__, help=hint
@@ -39,7 +39,7 @@ def device_note(device: str) -> None:
 
 
 def name_choice(key: str, shelf: str, wanted: str) -> str:
-    """A name for the new thing. It starts as one that neither the shelf nor a job at work has."""
+    """Ask for the new item's name, suggesting one that no stored item or active job has."""
     workspace = Workspace()
     coming = [job.arguments.get("name") for job in jobs.list_jobs() if job.active]
     free = workspace.free_name(shelf, wanted, also_taken=[name for name in coming if isinstance(name, str)])
@@ -70,7 +70,7 @@ def download_note(repo: str) -> None:
 
 @st.cache_data(ttl=60, max_entries=20, show_spinner="Looking for the model's files")
 def _download_size(repo: str) -> int | str:
-    """A failure is kept too, or an offline page would wait for the hub on every click."""
+    """Return the download's size, or the error, which is cached so that an offline page stays quick."""
     try:
         return missing_bytes(repo)
     except MsaError as error:

@@ -13,7 +13,7 @@ from msa_core.workspace import Workspace
 
 
 def distil_section() -> None:
-    """Posts, teacher, student and the button."""
+    """Ask for posts, a teacher and a student, with a button that starts the distillation."""
     st.subheader("Distil into the starter from my unlabelled posts")
     st.caption(
         "A slower, more accurate model labels your posts once, and a copy of the starter learns from its "

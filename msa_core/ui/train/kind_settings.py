@@ -16,7 +16,7 @@ _TRANSLATIONS = {
 
 
 def kind_settings(kind: str) -> dict[str, str]:
-    """Settings as ``msa train --set`` takes them."""
+    """Ask for a kind's own settings, and return them as ``msa train --set`` takes them."""
     if kind == "encoder":
         hint = "Or type the OWNER/NAME of another BERT-like model on the Hugging Face hub."
         return {"base": _choice("Pretrained encoder", _BASES, "train-base", hint)}

@@ -17,13 +17,13 @@ _PRESETS = {"default": "Recommended", "paper": "As in the paper"}
 
 
 def adaptable_models() -> dict[str, str]:
-    """The kind of each stored model that training can start from."""
+    """Return the kind of each stored model that training can start from."""
     kinds = {name for name, kind in trainable_kinds().items() if kind.adapts}
     return {e.name: e.meta["kind"] for e in Workspace().entries("models") if e.meta.get("kind") in kinds}
 
 
 def model_section() -> None:
-    """Posts, their check, the choices, and the button."""
+    """Ask for posts and a model, show the data check, and offer to train."""
     st.subheader("1. Labelled posts")
     posts = choose_posts("train", need_labels=True)
     check = show_check(posts) if posts is not None else None

@@ -23,7 +23,7 @@ _EXAMPLE = pd.DataFrame(
 
 
 def choose_posts(key: str, need_labels: bool) -> pd.DataFrame | None:
-    """An upload, or stored data sets joined, each as its own ``source``. None until there are posts."""
+    """Return an upload, or stored data sets joined with a ``source`` column; None until there are posts."""
     source = st.radio(
         "Posts from", [_UPLOAD, _STORED], key=f"{key}-source", horizontal=True, label_visibility="collapsed"
     )
@@ -40,7 +40,7 @@ def choose_posts(key: str, need_labels: bool) -> pd.DataFrame | None:
 
 
 def show_example() -> None:
-    """What a training file looks like."""
+    """Show an example of a training file."""
     st.caption(
         "One post a row, with its sentiment as you write it: words in any language, stars or numbers. "
         "A few hundred posts are enough to adapt the starter to your topic."
@@ -49,7 +49,10 @@ def show_example() -> None:
 
 
 def show_check(posts: pd.DataFrame) -> DataCheck:
-    """Balance, repeats and leaks. The check is kept in the session, as the posts are the user's own."""
+    """Show class balance, duplicates and leaks.
+
+    The check is kept in the session, as the posts are private.
+    """
     read = posts.reindex(columns=["text", "lang", "label", "rating", "split", "source"])
     version = int(pd.util.hash_pandas_object(read).sum())
     if st.session_state.get("train-check", (None,))[0] != version:

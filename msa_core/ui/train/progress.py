@@ -33,7 +33,7 @@ def start_job(
 
 
 def progress_section() -> None:
-    """Every queued or running job of this page, and the newest that has ended."""
+    """Show this page's queued and running jobs, and the newest that has ended."""
     own = [job for job in jobs.list_jobs() if job.task in _TASKS]
     own.sort(key=lambda job: job.queued)
     active = [job for job in own if job.active]

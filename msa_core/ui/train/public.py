@@ -12,7 +12,7 @@ from msa_core.workspace.public_data import PUBLIC_DATA_TASK, data_folder, is_ins
 
 
 def public_section() -> None:
-    """A card a set; ticking it accepts its terms."""
+    """Draw a card for each public set, with a box to accept its terms."""
     st.caption(
         "Labelled posts that others have published. They are not part of MSA: nothing is fetched until "
         "you ask, and their terms also bind the models that you train on them."

@@ -24,7 +24,7 @@ _SETTINGS = {
 
 
 def vectors_section() -> None:
-    """Posts, their language, and the button."""
+    """Ask for posts and their language, with a button that trains the vectors."""
     st.caption(
         "fastText vectors for one language, learned from raw posts with no labels. Give 100,000 posts or "
         "more, then map the vectors into a shared space on the Align page."

@@ -107,5 +107,5 @@ class SingleTaskBiLstm(MultitaskBiLstm):
 
 
 def examples_of(posts: pd.DataFrame, reader: Reader) -> Examples:
-    """A frame of one or more posts, ready to train on."""
+    """Turn a frame of one or more posts into training examples."""
     return Examples(reader.read(*texts_of(posts)), Targets.from_posts(posts, balance=True))

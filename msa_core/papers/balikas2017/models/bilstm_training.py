@@ -34,17 +34,17 @@ FEWEST_STEPS = 12  # A small set is gone through more than once an epoch.
 
 @dataclass(frozen=True)
 class Examples:
-    """``targets`` are made with ``balance=True``; the settings say what use is made of that."""
+    """Training examples. ``targets`` are made with ``balance=True``, which the settings may use."""
 
     inputs: Inputs
     targets: Targets
 
     def take(self, rows: Array) -> "Examples":
-        """The posts with these numbers."""
+        """Return the posts with these numbers."""
         return Examples(self.inputs.take(rows), heads.take(self.targets, rows))
 
     def answered(self, tasks: Tasks) -> Array:
-        """The numbers of the posts that have an answer for any of these tasks."""
+        """Return the numbers of the posts that have an answer for any of these tasks."""
         return np.flatnonzero(
             np.any([heads.answers(self.targets, task).any(axis=1) for task in tasks], axis=0)
         )
@@ -103,7 +103,7 @@ def train_bilstm(
 def task_batches(
     train: Examples, tasks: Tasks, settings: BiLstmSettings, rng: np.random.Generator
 ) -> list[tuple[Array, Tasks]]:
-    """An epoch's batches, each with the tasks that it trains: as many as the largest task has."""
+    """Return an epoch's batches, as many as the largest task has, each with the tasks that it trains."""
     drawing = settings.sampling == "bernoulli" and len(tasks) > 1
     choices = [(RATING,), (SENTIMENT,)] if drawing else [tasks]
     pools = [train.answered(choice) for choice in choices]
@@ -120,7 +120,7 @@ def task_batches(
 
 
 def task_targets(targets: Targets, task: str, balance: str) -> Targets:
-    """The targets of one task. As in the authors' code, class weights apply to ratings only."""
+    """Return the targets of one task. As in the authors' code, class weights apply to ratings only."""
     other = SENTIMENT if task == RATING else RATING
     alone = replace(targets, **{other: np.zeros_like(heads.answers(targets, other))})
     if balance == "shift":
@@ -132,14 +132,14 @@ def task_targets(targets: Targets, task: str, balance: str) -> Targets:
 
 
 def rating_error(logits: Array, targets: Targets, rule: str) -> float:
-    """MAEᴹ over the posts that have a rating, given their eight logits."""
+    """Return MAEᴹ over the posts that have a rating, given their eight logits."""
     rated = targets.rating.any(axis=1)
     chosen = heads.RULES[rule](softmax(logits[rated, COLUMNS[RATING]]))
     return heads.macro_distance(targets.rating[rated].argmax(axis=1), chosen + 2)
 
 
 class _OnDevice:
-    """Examples on the device, their ids made places in ``used``, with a loss for each task."""
+    """Examples on the device, with ids that index ``used``, and a loss for each task."""
 
     def __init__(
         self, examples: Examples, used: Array, tasks: Tasks, settings: BiLstmSettings, device: torch.device
@@ -162,7 +162,7 @@ class _OnDevice:
         return torch.stack([self.objectives[task](logits, rows) for task in tasks]).sum()
 
     def error(self, network: BiLstmNetwork, table: Tensor) -> float:
-        """What early stopping watches."""
+        """Return the validation error that early stopping uses."""
         batches = self.examples.batches(sorted_batches(self.examples.posts.lengths, 256))
         rows = torch.cat([batch.rows for batch in batches])
         logits = torch.cat(

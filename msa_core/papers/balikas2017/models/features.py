@@ -60,7 +60,7 @@ _NEGATES = frozenset(_NEGATORS.split())
 
 
 def feature_names(lexicons: Sequence[Lexicon]) -> list[str]:
-    """The columns of :func:`raw_features`."""
+    """Return the column names of :func:`raw_features`."""
     blocks = [*(lexicon.name for lexicon in lexicons), "pooled"]
     return [*COUNTS, *(f"{block}/{name}" for block in blocks for name in PER_LEXICON)]
 
@@ -68,7 +68,7 @@ def feature_names(lexicons: Sequence[Lexicon]) -> list[str]:
 def raw_features(
     texts: Sequence[str], posts: Posts, langs: Sequence[str], lexicons: Sequence[Lexicon]
 ) -> Array:
-    """A row a post. After each lexicon's columns come those of their mean, which all languages share."""
+    """Return a feature row for each post. Each lexicon's columns come first, then those of their mean."""
     posts = [post or [""] for post in posts]
     tokens, lengths = list(chain.from_iterable(posts)), np.array([len(post) for post in posts])
     starts, token_langs = np.cumsum(lengths) - lengths, np.repeat(langs, lengths)
@@ -91,7 +91,7 @@ def raw_features(
 
 
 def lexicon_features(scores: Array, negated: Array, starts: Array) -> list[Array]:
-    """``PER_LEXICON`` for the posts that begin at ``starts``, from a score for each token."""
+    """Return the ``PER_LEXICON`` features of the posts that begin at ``starts``, from each token's score."""
     plain, denied = scores * ~negated, scores * negated
     signed = plain - denied / 2  # "Not good" is bad, but less so than "good" is good.
     summed = (
@@ -114,7 +114,7 @@ def _surface(text: str) -> list[int]:
 
 
 def _negation(tokens: list[str], starts: Array) -> tuple[Array, Array]:
-    """Which tokens stand within three of a negator in the same clause, and which are negators."""
+    """Return which tokens stand within three of a negator in the same clause, and which are negators."""
     ahead = np.array([token in _NEGATES or token.endswith("n't") for token in tokens])
     behind = np.array([token in _NEGATES_BACKWARDS for token in tokens])
     breaks = np.array([token in _CLAUSE_ENDS for token in tokens])
@@ -132,7 +132,10 @@ def _negation(tokens: list[str], starts: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
-    """The features on a log scale, standardised as on the training posts. It stores its lexicons."""
+    """A feature extractor that log-scales and standardises as on the training posts.
+
+    It stores its lexicons.
+    """
 
     lexicons: Sequence[Lexicon]
     mean: Array
@@ -142,7 +145,7 @@ class Extractor:
     def fit(
         cls, texts: Sequence[str], posts: Posts, langs: Sequence[str], lexicons: Sequence[Lexicon]
     ) -> Extractor:
-        """A feature that never varies in training stays at zero ever after."""
+        """Fit the standardisation. A feature that never varies in training always stays at zero."""
         values = np.arcsinh(raw_features(texts, posts, langs, lexicons))
         spread = values.std(axis=0, dtype=float)
         scale = np.where(spread > 1e-6, 1 / spread.clip(0.1), 0).astype(np.float32)
@@ -153,7 +156,7 @@ class Extractor:
         return np.asarray(((values - self.mean) * self.scale).clip(-6, 6))
 
     def state(self) -> tuple[list[list[str]], dict[str, Array]]:
-        """Each lexicon's name and language, and the arrays."""
+        """Return each lexicon's name and language, and the arrays."""
         arrays = {"features/mean": self.mean, "features/scale": self.scale}
         for number, lexicon in enumerate(self.lexicons):
             arrays |= lexicon.arrays(f"lexicon/{number}")
@@ -161,6 +164,6 @@ class Extractor:
 
     @classmethod
     def from_state(cls, names: list[Any], arrays: dict[str, Array]) -> Extractor:
-        """The inverse of :meth:`state`."""
+        """Rebuild an extractor from the result of :meth:`state`."""
         lexicons = [Lexicon.from_arrays(n, lang, arrays, f"lexicon/{i}") for i, (n, lang) in enumerate(names)]
         return cls(lexicons, arrays["features/mean"], arrays["features/scale"])

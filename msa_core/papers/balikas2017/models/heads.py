@@ -15,12 +15,12 @@ RULES = {"likeliest": ratings.likeliest_rating, "median": ratings.median_rating}
 
 
 def answers(targets: Targets, task: str) -> Array:
-    """A row of class chances for each post; all zero where the post has no answer."""
+    """Return each post's target probabilities for a task; all zero where it has no label."""
     return targets.rating if task == RATING else targets.sentiment
 
 
 def tasks_of(targets: Targets, multitask: bool = True) -> tuple[str, ...]:
-    """The tasks to train, the primary one first."""
+    """Return the tasks to train, the primary one first."""
     tasks = tuple(task for task in (RATING, SENTIMENT) if answers(targets, task).any())
     if not tasks:
         raise MsaError("No training post has a label or a rating. Give labelled posts.")
@@ -28,12 +28,15 @@ def tasks_of(targets: Targets, multitask: bool = True) -> tuple[str, ...]:
 
 
 def take(targets: Targets, rows: Array) -> Targets:
-    """The targets of the posts with these numbers."""
+    """Return the targets of the posts with these numbers."""
     return Targets(*(array[rows] for array in vars(targets).values()))
 
 
 def as_scores(logits: Array, tasks: tuple[str, ...]) -> Scores:
-    """Eight logits as scores. Without a sentiment head, each side takes its stronger step's logit."""
+    """Convert eight logits to scores.
+
+    Without a sentiment head, each polarity takes its higher rating logit.
+    """
     sentiment, rating = logits[:, COLUMNS[SENTIMENT]], logits[:, COLUMNS[RATING]]
     if SENTIMENT not in tasks:
         sentiment = np.maximum.reduceat(rating, [0, 2, 3], axis=1)
@@ -41,12 +44,12 @@ def as_scores(logits: Array, tasks: tuple[str, ...]) -> Scores:
 
 
 def macro_distance(classes: Array, chosen: Array) -> float:
-    """MAEᴹ of class numbers, for choosing within training."""
+    """Return the MAEᴹ of class numbers, for model selection during training."""
     distances = np.abs(classes - chosen)
     return float(np.mean([distances[classes == number].mean() for number in np.unique(classes)]))
 
 
 def fold_numbers(classes: Array, folds: int, seed: int) -> Array:
-    """Each row's fold, with every class dealt out evenly."""
+    """Return each row's fold, stratified by class."""
     order = np.lexsort((np.random.default_rng(seed).random(len(classes)), classes))
     return np.asarray(np.argsort(order) % folds)

@@ -33,7 +33,7 @@ _GLOVE_MARKS = {
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """``features`` has a row a post, and no columns for a model without them."""
+    """A model's inputs. ``features`` has a row for each post, and no columns for a model without them."""
 
     posts: Sequences
     features: Array
@@ -42,17 +42,17 @@ class Inputs:
         return len(self.posts)
 
     def take(self, rows: Array) -> Inputs:
-        """The posts with these numbers."""
+        """Return the posts with these numbers."""
         return Inputs(self.posts.take(rows), self.features[rows])
 
     def without_features(self) -> Inputs:
-        """The words alone."""
+        """Return the inputs without the extra features."""
         return Inputs(self.posts, self.features[:, :0])
 
 
 @dataclass(frozen=True, eq=False)
 class Reader:
-    """All that comes before a model's weights."""
+    """A model's preprocessing: its tokenizer, vocabulary and feature extractor."""
 
     tokenizer: Tokenizer
     vocabulary: Vocabulary
@@ -62,7 +62,10 @@ class Reader:
     def fit(
         cls, train: pd.DataFrame, vocabulary: Vocabulary, lexicons: Sequence[str] | None, segmenter: str
     ) -> Reader:
-        """With ``lexicons`` of None there are no extra features. Words seen twice join the vocabulary."""
+        """Fit the preprocessing.
+
+        Words seen twice join the vocabulary; ``lexicons`` of None means no features.
+        """
         tokenizer = Tokenizer(chinese_segmenter=segmenter)
         chosen = None if lexicons is None else load_lexicons(lexicons, {*vocabulary.rows, *train["lang"]})
         texts, langs = texts_of(train)
@@ -73,18 +76,18 @@ class Reader:
         )
 
     def read(self, texts: Sequence[str], langs: Sequence[str]) -> Inputs:
-        """The inputs for one or more posts."""
+        """Return the inputs for one or more posts."""
         posts = self.tokenizer.tokenize(texts, langs)
         return Inputs(self.vocabulary.encode(posts, langs), self.features(texts, posts, langs))
 
     def features(self, texts: Sequence[str], posts: Posts, langs: Sequence[str]) -> Array:
-        """The extra features of posts that are already cut."""
+        """Return the extra features of posts that are already cut."""
         return (
             self.extractor(texts, posts, langs) if self.extractor else np.zeros((len(texts), 0), np.float32)
         )
 
     def card(self, train: pd.DataFrame, space: Space | None) -> dict[str, Any]:
-        """Which vectors and lexicons the model starts from."""
+        """Return the model card's entries on the vectors and lexicons that the model starts from."""
         card: dict[str, Any] = {"vectors": describe_vectors(space)} if space else {}
         if self.extractor:
             card["lexicons"] = [lexicon.name for lexicon in self.extractor.lexicons]
@@ -92,14 +95,14 @@ class Reader:
         return card
 
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """The JSON and arrays to store."""
+        """Return the JSON and arrays to store."""
         names, arrays = self.extractor.state() if self.extractor else (None, {})
         config = {"tokenizer": asdict(self.tokenizer), "words": list(self.vocabulary.rows), "lexicons": names}
         return config, arrays | self.vocabulary.arrays()
 
     @classmethod
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Reader:
-        """The inverse of :meth:`state`."""
+        """Rebuild a reader from the result of :meth:`state`."""
         extractor = None if config["lexicons"] is None else Extractor.from_state(config["lexicons"], arrays)
         return cls(
             Tokenizer(**config["tokenizer"]), Vocabulary.from_arrays(arrays, config["words"]), extractor
@@ -107,12 +110,12 @@ class Reader:
 
 
 def texts_of(posts: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """A frame's texts, cut as in scoring, and its languages."""
+    """Return a frame's texts, truncated as in scoring, and its languages."""
     return [text[:MAX_CHARACTERS] for text in posts["text"]], list(posts["lang"])
 
 
 def starting_vectors(space: Space, dimensions: int) -> tuple[Vocabulary, Array]:
-    """A space's word table, centred, and cut to its first principal components if ``dimensions`` is set."""
+    """Return a space's centred word table, reduced by PCA to ``dimensions`` if that is set."""
     vocabulary, table = Vocabulary.of_space(space)
     english = vocabulary.rows.get(HUB_LANGUAGE, {})
     for mark, token in _GLOVE_MARKS.items():
@@ -128,12 +131,12 @@ def starting_vectors(space: Space, dimensions: int) -> tuple[Vocabulary, Array]:
 
 
 def is_glove_twitter(vectors: Vectors) -> bool:
-    """GloVe's tweet vectors are known by the marks that their preprocessing left."""
+    """Return whether these are GloVe's tweet vectors, known by their preprocessing's tokens."""
     return all(mark in vectors.index for mark in ("<user>", "<hashtag>", "<allcaps>"))
 
 
 def describe_vectors(space: Space) -> str:
-    """What a card or a table says of the vectors."""
+    """Describe the vectors for a model card or a table."""
     english = space.vectors.get(HUB_LANGUAGE)
     sizes = ", ".join(f"{len(vectors.words):,} {lang}" for lang, vectors in space.vectors.items())
     origin = "GloVe tweet vectors" if english and is_glove_twitter(english) else "not GloVe tweet vectors"

@@ -35,7 +35,7 @@ _LANGUAGE_PREFIX = re.compile(r"([A-Za-z]{2})[_.-]")
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """``lang`` is the language of the posts that it applies to, or ``*`` for all."""
+    """A sentiment lexicon. ``lang`` is the language of the posts that it applies to, or ``*`` for all."""
 
     name: str
     lang: str
@@ -43,7 +43,10 @@ class Lexicon:
 
     @classmethod
     def of(cls, name: str, lang: str, entries: Entries) -> Lexicon:
-        """From words as written. A scale with no negative side, such as 1 to 9, is centred."""
+        """Build a lexicon from words as written.
+
+        A scale with no negative side, such as 1 to 9, is centred.
+        """
         values = np.array(list(entries.values()), float)
         if values.min() >= 0 and values.max() > values.min():
             values -= (values.min() + values.max()) / 2
@@ -55,19 +58,19 @@ class Lexicon:
         return cls(name, lang, scores)
 
     def arrays(self, prefix: str) -> dict[str, Array]:
-        """The entries as arrays to store."""
+        """Return the entries as arrays to store."""
         scores = np.fromiter(self.scores.values(), np.float16)
         return {f"{prefix}/words": pack_strings(list(self.scores)), f"{prefix}/scores": scores}
 
     @classmethod
     def from_arrays(cls, name: str, lang: str, arrays: dict[str, Array], prefix: str) -> Lexicon:
-        """The inverse of :meth:`arrays`."""
+        """Rebuild a lexicon from the result of :meth:`arrays`."""
         words, scores = unpack_strings(arrays[f"{prefix}/words"]), arrays[f"{prefix}/scores"].tolist()
         return cls(name, lang, dict(zip(words, scores, strict=True)))
 
 
 def load_lexicons(names: Sequence[str], languages: Collection[str]) -> list[Lexicon]:
-    """The named lexicons, less the packaged ones of other languages.
+    """Load the named lexicons, except the packaged ones of other languages.
 
     A name is ``packages`` (the standard ones that are installed), ``none``, one of ``SOURCES``,
     ``LANG=PATH``, or the path of a file whose name starts with its language, like ``ja_words.tsv``.
@@ -85,7 +88,7 @@ def load_lexicons(names: Sequence[str], languages: Collection[str]) -> list[Lexi
 
 
 def lexicon_notes(lexicons: Sequence[Lexicon], languages: Collection[str]) -> list[str]:
-    """For the model card: the languages that have no lexicon of their own."""
+    """Return model-card notes on the languages that have no lexicon of their own."""
     if bare := sorted(set(languages) - {lexicon.lang for lexicon in lexicons}):
         names = ", ".join(map(language_name, bare))
         return [f"No sentiment lexicon was used for {names}. To add one, set lexicons={bare[0]}=FILE."]
@@ -129,7 +132,7 @@ def _from_file(name: str, languages: Collection[str]) -> Lexicon:
 
 
 def _tokens(words: Collection[str], lang: str) -> Iterator[str | None]:
-    """Each entry as the token that a post would hold. Phrases have none."""
+    """Yield each entry as the token that a post would hold, or None for a phrase."""
     tokenizer, convert = Tokenizer(), get_language(lang).convert
     folded = unicodedata.normalize("NFKC", "\n".join(words)).lower()
     for word, plain in zip(words, (convert(folded) if convert else folded).split("\n"), strict=True):

@@ -23,12 +23,15 @@ class LinearWeights:
     bias: Array
 
     def logits(self, matrix: Any) -> Array:
-        """The decision values of dense or sparse rows."""
+        """Return the decision values of dense or sparse rows."""
         return np.asarray(matrix @ self.slopes + self.bias)
 
 
 class LinearModel(Model):
-    """A kind implements :meth:`fit` and :meth:`matrix`, and keeps what that needs in ``kept``."""
+    """A linear model.
+
+    A kind implements :meth:`fit` and :meth:`matrix`, and stores their arrays in ``kept``.
+    """
 
     def __init__(
         self,
@@ -45,7 +48,7 @@ class LinearModel(Model):
         self.tasks = tasks
 
     def matrix(self, texts: Sequence[str], langs: Sequence[str]) -> Any:
-        """What the classifier sees: a row a post."""
+        """Return the classifier's feature matrix, with a row for each post."""
         raise NotImplementedError
 
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
@@ -69,5 +72,5 @@ class LinearModel(Model):
 
 
 def unit_rows(features: Array) -> Array:
-    """Standardised columns scaled so that a row is about one long, which one grid of C then suits."""
+    """Scale standardised features to rows of about unit length, so that one grid of C suits them."""
     return np.asarray(features / np.float32(max(features.shape[1], 1) ** 0.5))

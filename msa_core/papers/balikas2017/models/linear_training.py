@@ -27,7 +27,7 @@ def train_linear(
     seed: int = 0,
     report: Reporter = silent,
 ) -> tuple[LinearWeights, dict[str, float]]:
-    """A separate classifier for each task, and the C that each took."""
+    """Train a separate classifier for each task, and return the weights with each task's C."""
     slopes, bias = np.zeros((matrix.shape[1], 8), np.float32), np.full(8, heads.NEVER, np.float32)
     chosen = {}
     for number, task in enumerate(tasks):
@@ -52,7 +52,7 @@ def _best_c(
     seed: int,
     report: Reporter,
 ) -> float:
-    """The C whose out-of-fold answers have the least MAEᴹ.
+    """Return the C with the lowest cross-validated MAEᴹ.
 
     Crammer-Singer's cost grows in step with C, so it climbs the grid only until the error rises.
     """
@@ -76,7 +76,7 @@ def _best_c(
 def _fit(
     matrix: Matrix, classes: Array, weights: Array, name: str, c: float, seed: int
 ) -> tuple[Array, LinearWeights]:
-    """The classes that the rows have, and a column of weights for each."""
+    """Fit one classifier, and return the classes present with a column of weights for each."""
     present, numbers, counts = np.unique(classes, return_inverse=True, return_counts=True)
     if len(present) == 1:
         return present, LinearWeights(np.zeros((matrix.shape[1], 1)), np.zeros(1))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def fit_means(table: Array, posts: Sequences) -> dict[str, Array]:
-    """The word table as int8, and what standardises the training posts' mean vectors."""
+    """Return the word table as int8, and the standardisation of the training posts' mean vectors."""
     codes, scales = quantise(table)
     means = _means(codes, scales, posts)
     return {
@@ -34,13 +34,13 @@ def fit_means(table: Array, posts: Sequences) -> dict[str, Array]:
 
 
 def nbow_matrix(kept: dict[str, Array], inputs: Inputs) -> Array:
-    """The standardised mean vectors, beside the extra features if there are any."""
+    """Return the standardised mean vectors, beside the extra features if there are any."""
     means = (_means(kept["codes"], kept["scales"], inputs.posts) - kept["centre"]) / kept["spread"]
     return np.hstack([unit_rows(means.clip(-6, 6)), unit_rows(inputs.features)])
 
 
 def _means(codes: Array, scales: Array, posts: Sequences) -> Array:
-    """The mean over the words that have a vector."""
+    """Return each post's mean over the words that have a vector."""
     used, ids = np.unique(posts.ids, return_inverse=True)
     used[used >= len(codes)] = 0
     known = (scales[used, 0] > 0).astype(np.float32)[ids]
@@ -49,7 +49,10 @@ def _means(codes: Array, scales: Array, posts: Sequences) -> Array:
 
 
 class Nbow(LinearModel):
-    """The kind's name says the rest: ``nbow-plus-svm`` adds the extra features and fits an SVM."""
+    """A linear model on mean vectors.
+
+    ``nbow-plus-svm``, for example, adds the extra features and fits an SVM.
+    """
 
     kind: ClassVar[str]
 

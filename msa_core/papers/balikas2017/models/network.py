@@ -19,7 +19,7 @@ _SCORING_BATCH = 256
 
 
 class BiLstmNetwork(nn.Module):
-    """biLSTM and a tanh layer, beside a tanh layer on the features; a shared layer; 3 + 5 logits.
+    """A biLSTM and the extra features, each through a tanh layer, then a shared layer and 3 + 5 logits.
 
     The second direction reads each post reversed within its own length, and both are read at the
     last real word. So padding changes nothing, without the cost of packed sequences.
@@ -40,7 +40,7 @@ class BiLstmNetwork(nn.Module):
                 value.data.view(4, -1)[1] = 1  # The forget gate starts open.
 
     def forward(self, words: Tensor, lengths: Tensor, features: Tensor) -> Tensor:
-        """Logits for word vectors laid out as place × post × dimension."""
+        """Return the logits of word vectors laid out as position × post × dimension."""
         places, posts, _ = words.shape
         if self.training and self.word_dropout:
             words = words * functional.dropout(words.new_ones(places, posts, 1), self.word_dropout)
@@ -74,7 +74,7 @@ class BiLstmWeights:
 
     @torch.inference_mode()
     def logits(self, inputs: Inputs) -> Array:
-        """Three sentiment and five rating logits a post."""
+        """Return three sentiment and five rating logits a post."""
         logits = np.empty((len(inputs), 8), np.float32)
         for rows in sorted_batches(inputs.posts.lengths, _SCORING_BATCH):
             batch = inputs.take(rows)

@@ -10,7 +10,7 @@ RHO, EPSILON = 0.9, 1e-7
 
 
 class RowRmsprop(Optimizer):
-    """Takes the same steps as ``torch.optim.RMSprop``, touching only the rows from :meth:`rows`.
+    """An optimiser with the steps of ``torch.optim.RMSprop``, which touches only the rows from :meth:`rows`.
 
     A row without a gradient does not move, and its mean square only decays. That decay is made up
     when the row is next used.
@@ -26,7 +26,7 @@ class RowRmsprop(Optimizer):
         }
 
     def rows(self, numbers: Tensor) -> Tensor:
-        """Distinct rows of the table. Their gradient is what the next step follows."""
+        """Return these distinct rows of the table, whose gradient the next step follows."""
         self.numbers, self.taken = numbers, self.table.detach().index_select(0, numbers).requires_grad_()
         return self.taken
 

@@ -19,7 +19,7 @@ SEARCHED = ("dropout", "hidden", "p")
 
 
 def candidates(settings: BiLstmSettings, tasks: Tasks) -> list[BiLstmSettings]:
-    """The settings themselves, then each single change (``each``) or every mixture (``grid``)."""
+    """Return the settings themselves, then each single change (``each``) or every mixture (``grid``)."""
     draws = settings.sampling == "bernoulli" and len(tasks) > 1
     grid = {
         name: getattr(settings, f"search_{name}") or (getattr(settings, name),)
@@ -34,7 +34,7 @@ def candidates(settings: BiLstmSettings, tasks: Tasks) -> list[BiLstmSettings]:
 
 
 def distinct_answered(train: Examples, task: str) -> Array:
-    """The numbers of the posts that the folds are dealt from: one copy of each with an answer."""
+    """Return the row numbers to cross-validate on: one copy of each labelled post."""
     rows = train.answered((task,))
     return np.asarray(rows[np.unique(_copies(train)[rows], return_index=True)[1]])
 
@@ -48,7 +48,7 @@ def fold_error(
     options: FitOptions,
     fold: int,
 ) -> float:
-    """MAEᴹ of the primary task on one fold of ``train``, after training on the others.
+    """Return the primary task's MAEᴹ on one fold of ``train``, after training on the others.
 
     Every copy of a held-out post is kept out: its three-class label would give its rating away.
     """
@@ -72,7 +72,7 @@ def search(
     settings: BiLstmSettings,
     options: FitOptions,
 ) -> dict[BiLstmSettings, float]:
-    """The mean error of each candidate; infinite for one dropped once it could no longer win."""
+    """Return each candidate's mean error; infinite for one that was dropped when it could no longer win."""
     errors: dict[BiLstmSettings, float] = {}
     tried = candidates(settings, tasks)
     for number, candidate in enumerate(tried):
@@ -90,7 +90,7 @@ def search(
 
 
 def search_record(errors: Mapping[BiLstmSettings, float]) -> list[dict[str, Any]]:
-    """The candidates and their errors as JSON."""
+    """Return the candidates and their errors as JSON."""
     return [
         {name: getattr(each, name) for name in SEARCHED}
         | {"macro_mae": round(error, 4) if math.isfinite(error) else None}
@@ -99,7 +99,7 @@ def search_record(errors: Mapping[BiLstmSettings, float]) -> list[dict[str, Any]
 
 
 def _copies(train: Examples) -> Array:
-    """A number for each post, shared by those that have the same words."""
+    """Return a group number for each post, shared by those that have the same words."""
     posts = train.inputs.posts
     numbers: dict[bytes, int] = {}
     pieces = np.split(posts.ids, posts.starts[1:])
@@ -107,7 +107,7 @@ def _copies(train: Examples) -> Array:
 
 
 def _within(options: FitOptions, name: str, start: float, share: float, step: str) -> FitOptions:
-    """Options for one run of the search, whose losses are no part of the model's learning curve."""
+    """Return the options for one run of the search, whose losses stay out of the learning curve."""
 
     def report(fraction: float, message: str = "", **figures: float) -> None:
         options.report(start + fraction * share, step)

@@ -16,7 +16,7 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class BiLstmSettings:
-    """Each field is explained in docs/balikas2017.md."""
+    """The biLSTM's hyperparameters, which docs/balikas2017.md explains."""
 
     features: bool = True
     lexicons: tuple[str, ...] = (PACKAGES,)
@@ -65,7 +65,7 @@ class BiLstmSettings:
 
 @dataclass(frozen=True)
 class LinearSettings:
-    """``c`` is the grid from which cross-validation over ``folds`` takes the C of least MAEᴹ."""
+    """The linear baselines' settings. Cross-validation over ``folds`` picks from the grid ``c`` by MAEᴹ."""
 
     lexicons: tuple[str, ...] = (PACKAGES,)
     dimensions: int = 0

@@ -33,7 +33,7 @@ _BUCKETS = 2**20
 
 
 def hashed_grams(posts: Posts) -> list[Any]:
-    """Two matrices of counts: word 1- to 3-grams, and the character 3- to 5-grams within words."""
+    """Return two count matrices: word 1- to 3-grams, and the character 3- to 5-grams within words."""
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)
     posts = [post or [""] for post in posts]
     numbers: dict[str, int] = {}
@@ -51,7 +51,7 @@ def hashed_grams(posts: Posts) -> list[Any]:
 
 
 def fit_grams(grams: list[Any]) -> dict[str, Array]:
-    """The buckets that two or more training posts fill, and their inverse document frequencies."""
+    """Return the buckets that two or more training posts fill, and their inverse document frequencies."""
     kept: dict[str, Array] = {}
     for number, counts in enumerate(grams):
         posts = np.bincount(counts.indices, minlength=_BUCKETS)
@@ -62,7 +62,7 @@ def fit_grams(grams: list[Any]) -> dict[str, Array]:
 
 
 def twise_matrix(kept: dict[str, Array], grams: list[Any], features: Array) -> Any:
-    """Each kind of n-gram as TF-IDF of unit length, beside the extra features."""
+    """Return each kind of n-gram as TF-IDF of unit length, beside the extra features."""
     blocks = []
     for number, counts in enumerate(grams):
         block = sparse.csr_matrix(counts)[:, kept[f"columns/{number}"]]
@@ -72,7 +72,7 @@ def twise_matrix(kept: dict[str, Array], grams: list[Any], features: Array) -> A
 
 
 class TwiseLike(LinearModel):
-    """It knows the languages of its training posts."""
+    """The TwiSe-like model. It supports the languages of its training posts."""
 
     kind = "twise-like"
 
@@ -101,6 +101,6 @@ class TwiseLike(LinearModel):
 
 
 def read_grams(reader: Reader, texts: Sequence[str], langs: Sequence[str]) -> tuple[list[Any], Array]:
-    """The posts' hashed n-grams and their extra features."""
+    """Return the posts' hashed n-grams and their extra features."""
     posts = reader.tokenizer.tokenize(texts, langs)
     return hashed_grams(posts), reader.features(texts, posts, langs)

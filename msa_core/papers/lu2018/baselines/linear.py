@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class LinearModel(Model):
-    """A weight for each n-gram, from the subclass's ``solver``. It knows the languages it trained on."""
+    """A linear model on n-grams, fitted by the subclass's ``solver``. It supports its training languages."""
 
     solver: ClassVar[Callable[..., LinearWeights]]
 
@@ -99,7 +99,7 @@ class NaiveBayesModel(LinearModel):
 
 
 def _classes(posts: pd.DataFrame) -> Array:
-    """Each post's sentiment (0 to 2) from its label, else from its rating's sign; -1 with neither."""
+    """Return each post's sentiment (0 to 2) from its label, else from its rating's sign; -1 with neither."""
     targets = Targets.from_posts(posts)
     signs = np.where(targets.rating.any(axis=1), np.sign(targets.rating.argmax(axis=1) - 2) + 1, -1)
     return np.where(targets.sentiment.any(axis=1), targets.sentiment.argmax(axis=1), signs)

@@ -10,18 +10,18 @@ from msa_core.storage import Array
 
 
 def nested(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
-    """A part's arrays, named to be stored among others."""
+    """Prefix the names of a sub-model's arrays, so that they can be stored among others."""
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
 
 
 def unnested(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
-    """The inverse of :func:`nested`."""
+    """Undo :func:`nested`."""
     start = f"{prefix}/"
     return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}
 
 
 def with_vectors_of(lang: str, options: FitOptions) -> FitOptions:
-    """The options with the space cut down to one language."""
+    """Return the options with the space reduced to one language."""
     space = options.need_space()
     if lang not in space.vectors:
         raise MsaError(f"The space has no {language_name(lang)} vectors. Choose a space that has them.")

@@ -10,7 +10,7 @@ from msa_core.models.neural.sequences import Sequences
 
 
 def post_ngrams(tokens: Sequence[str], longest: int) -> set[str]:
-    """The runs of one to ``longest`` tokens in a post."""
+    """Return a post's n-grams of one to ``longest`` tokens."""
     return {
         " ".join(tokens[start : start + size])
         for size in range(1, longest + 1)
@@ -19,14 +19,14 @@ def post_ngrams(tokens: Sequence[str], longest: int) -> set[str]:
 
 
 def ngram_columns(posts: Iterable[Sequence[str]], longest: int, least: int = 1) -> dict[str, int]:
-    """A column for each n-gram that ``least`` posts or more hold, whatever their language."""
+    """Number the n-grams that occur in at least ``min_count`` posts, whatever their language."""
     counts = Counter(ngram for post in posts for ngram in post_ngrams(post, longest))
     kept = sorted(ngram for ngram, count in counts.items() if count >= least)
     return {ngram: column for column, ngram in enumerate(kept)}
 
 
 def ngram_matrix(posts: Iterable[Sequence[str]], columns: Mapping[str, int], longest: int) -> csr_array:
-    """A row a post, with 1 in the column of each n-gram that it holds."""
+    """Return the binary post-by-n-gram matrix."""
     rows = Sequences.of(
         [sorted(columns[ngram] for ngram in post_ngrams(post, longest) if ngram in columns) for post in posts]
     )

@@ -16,7 +16,7 @@ _NEVER = -30.0  # The logit of a class that the training posts lack.
 
 @dataclass(frozen=True)
 class LinearSettings:
-    """``ngrams`` is the longest run of words. ``c`` is the SVM's cost, ``smoothing`` Naive Bayes's.
+    """The baselines' settings: the longest ``ngrams``, the SVM's cost ``c`` and Naive Bayes's ``smoothing``.
 
     ``balance`` weighs the classes as if they were equally common.
     """
@@ -46,9 +46,9 @@ class LinearWeights:
     pairwise: bool
 
     def logits(self, posts: csr_array) -> Array:
-        """A logit for each sentiment.
+        """Return a logit for each sentiment.
 
-        Of pairwise margins a class gets its worst, so the class that wins both its votes comes first.
+        With pairwise margins a class gets its worst, so the class that wins both its votes comes first.
         """
         margins = np.asarray(posts @ self.weights + self.bias)
         if not self.pairwise:
@@ -61,7 +61,7 @@ class LinearWeights:
 
 
 def fit_svm(posts: csr_array, classes: Array, settings: LinearSettings, seed: int = 0) -> LinearWeights:
-    """One-vs-one linear SVMs with the hinge loss, for ``classes`` 0 to 2."""
+    """Fit one-vs-one linear SVMs with the hinge loss, for ``classes`` 0 to 2."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
@@ -82,7 +82,7 @@ def fit_svm(posts: csr_array, classes: Array, settings: LinearSettings, seed: in
 def fit_naive_bayes(
     posts: csr_array, classes: Array, settings: LinearSettings, seed: int = 0
 ) -> LinearWeights:
-    """Multinomial Naive Bayes, which has no use for the seed."""
+    """Fit multinomial Naive Bayes, which ignores the seed."""
     from sklearn.naive_bayes import MultinomialNB
 
     bayes = MultinomialNB(alpha=settings.smoothing, fit_prior=not settings.balance).fit(posts, classes)

@@ -27,7 +27,7 @@ def make_translator(
     device: str = "auto",
     dictionaries: Mapping[str, Pairs] | None = None,
 ) -> Translator:
-    """The translator for ``gloss``, ``hf``, ``hf:OWNER/NAME``, ``column`` or ``column:NAME``.
+    """Make the translator for ``gloss``, ``hf``, ``hf:OWNER/NAME``, ``column`` or ``column:NAME``.
 
     ``auto`` is the posts' ``translation`` column if they have one, else the gloss. The gloss takes
     ``dictionaries``, by default the packaged ones, and English words' frequency ``ranks``.
@@ -53,5 +53,5 @@ def make_translator(
 
 
 def stored_translator(source: str, config: dict[str, Any], arrays: dict[str, Array]) -> Translator:
-    """The translator that a model file describes."""
+    """Rebuild the translator that a model file describes."""
     return SOURCES[source].from_state(config, arrays)

@@ -1,4 +1,4 @@
-"""What every source of English versions provides."""
+"""The interface that every source of English versions implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,34 +12,34 @@ ENGLISH = "en"
 
 
 class Translator(ABC):
-    """A source implements :attr:`name`, :meth:`translate`, :meth:`state` and :meth:`from_state`."""
+    """A translator into English. It implements ``name``, ``translate``, ``state`` and ``from_state``."""
 
     source: ClassVar[str]
 
     @property
     @abstractmethod
     def name(self) -> str:
-        """What results call the source. Only a translation model's name says "MT"."""
+        """Return the source's name in results. Only a translation model's name says "MT"."""
 
     @abstractmethod
     def translate(self, texts: Sequence[str], lang: str, report: Reporter = silent) -> list[str]:
-        """The English versions of posts in one other language."""
+        """Return the English versions of posts in one other language."""
 
     @abstractmethod
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """The JSON and arrays to store with a model."""
+        """Return the JSON and arrays to store with a model."""
 
     @classmethod
     @abstractmethod
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
-        """The inverse of :meth:`state`."""
+        """Rebuild a translator from the result of :meth:`state`."""
 
     def knows(self, lang: str) -> bool:
-        """Whether it can put posts of this language in English."""
+        """Return whether it can translate this language."""
         return True
 
     def to_english(self, texts: Sequence[str], langs: Sequence[str], report: Reporter = silent) -> list[str]:
-        """Posts of any languages in English. The English ones stay as they are."""
+        """Translate posts of any languages into English. The English ones stay as they are."""
         english = [text[:MAX_CHARACTERS] for text in texts]
         others = sorted(set(langs) - {ENGLISH})
         for number, lang in enumerate(others):

@@ -20,7 +20,7 @@ DEFAULT_COLUMN = "translation"
 
 
 class ColumnTranslator(Translator):
-    """Looks up the posts that it was made from, which are never stored.
+    """A translator that looks up the posts that it was built from, which are never stored.
 
     It cannot translate a new post, so a saved model is given the translations as its text.
     """
@@ -33,7 +33,7 @@ class ColumnTranslator(Translator):
 
     @classmethod
     def of(cls, posts: pd.DataFrame, column: str) -> Self:
-        """From the column of this name, in any letter case. Every post not in English needs a cell."""
+        """Build it from the column of this name, in any letter case. Every non-English post needs a cell."""
         found = [name for name in posts if str(name).strip().lower() == column.lower()]
         if not found:
             raise MsaError(f"The posts have no column '{column}'. Add it, or choose the source gloss or hf.")

@@ -22,7 +22,7 @@ _JAPANESE_ENDINGS = {
 
 
 class GlossTranslator(Translator):
-    """Each word becomes its most frequent English equivalent.
+    """A translator that replaces each word with its most frequent English equivalent.
 
     Emoji, faces, links and words in Latin letters that have no entry stay; other such words are dropped.
     """
@@ -34,7 +34,7 @@ class GlossTranslator(Translator):
 
     @classmethod
     def of(cls, dictionaries: Mapping[str, Pairs], ranks: Mapping[str, int]) -> Self:
-        """From (English, other) pairs. Among words without a rank, the first listed is taken."""
+        """Build it from (English, other) pairs. Among words without a rank, the first listed is taken."""
         glosses: dict[str, dict[str, str]] = {lang: {} for lang in dictionaries}
         for lang, pairs in dictionaries.items():
             for english, other in sorted(pairs, key=lambda pair: ranks.get(pair[0], len(ranks))):

@@ -24,7 +24,7 @@ _MAX_TOKENS = 256
 
 
 class HubTranslator(Translator):
-    """``{lang}`` in the model's name stands for each post's language.
+    """A hub translation model. ``{lang}`` in its name stands for each post's language.
 
     Weights are read from safetensors only, and no code from the hub is run.
     """
@@ -42,7 +42,7 @@ class HubTranslator(Translator):
         return f"MT by {self.model.replace('{lang}', '*')}"
 
     def model_for(self, lang: str) -> str:
-        """The hub name of the model that translates this language."""
+        """Return the hub name of the model that translates this language."""
         return self.model.replace(
             "{lang}", _OPUS_GROUPS.get(lang, lang) if self.model == DEFAULT_MODEL else lang
         )
