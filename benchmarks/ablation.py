@@ -16,13 +16,13 @@ from sklearn.metrics import f1_score
 
 from msa_core.alignment.space import Space
 from msa_core.evaluation.behaviour import pass_rates, run_suite
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.model import CnnModel
-from msa_core.models.options import FitOptions
 from msa_core.recipes import starter
 from msa_core.recipes.accurate import tuned_encoder
 from msa_core.recipes.corpus import BALANCE, UMSAB_LANGUAGES, dev_rows, labelled_rows
 from msa_core.recipes.taught import carried_sentences, distilled_posts
-from msa_core.recipes.templates import drill_rows
+from msa_core.recipes.templates import template_rows
 from msa_core.recipes.word_table import ENCODER_COLUMNS
 
 
@@ -30,7 +30,7 @@ def columns(space: Space, kept: slice) -> Space:
     return Space({lang: replace(own, matrix=own.matrix[:, kept]) for lang, own in space.vectors.items()})
 
 
-def figures(model: CnnModel, dev: pd.DataFrame) -> dict[str, float]:
+def dev_metrics(model: CnnModel, dev: pd.DataFrame) -> dict[str, float]:
     """Return macro-F1 by language, with the language given, and the behavioural suite's pass rate."""
     model.calibrate(dev, BALANCE)
     answered = dev.assign(said=model.predict(dev["text"], dev["lang"])["sentiment"].fillna("neutral"))
@@ -44,8 +44,8 @@ def figures(model: CnnModel, dev: pd.DataFrame) -> dict[str, float]:
 def steps(data: Path, work: Path, posts: pd.DataFrame, epochs: int) -> Iterator[tuple[str, CnnModel]]:
     """Yield models that each add one ingredient to the one before."""
     human, dev = starter.weighted(starter.human_rows(posts)), dev_rows(posts)
-    drilled = starter.weighted(human, drill_rows(data, human))
-    space = starter.starter_space(data, drilled, work)
+    templated = starter.weighted(human, template_rows(data, human))
+    space = starter.starter_space(data, templated, work)
 
     def fit(train: pd.DataFrame, own: Space, ngram_share: float = 0.0) -> CnnModel:
         settings = starter.SETTINGS | {"ngram_share": ngram_share, "epochs": epochs}
@@ -56,9 +56,9 @@ def steps(data: Path, work: Path, posts: pd.DataFrame, epochs: int) -> Iterator[
     yield "+ a bias for each source", fit(human, fasttext)
     yield "+ encoder word vectors", fit(human, columns(space, slice(-1)))
     yield "+ lexicon scores", fit(human, space)
-    yield "+ drills", fit(drilled, space)
+    yield "+ templates", fit(templated, space)
     teacher = tuned_encoder(data, work)
-    taught = starter.weighted(drilled, distilled_posts(data, teacher, work))
+    taught = starter.weighted(templated, distilled_posts(data, teacher, work))
     yield "+ distilled posts", fit(taught, space)
     taught = starter.weighted(taught, carried_sentences(data, teacher, work))
     whole = fit(taught, space, starter.SETTINGS["ngram_share"])
@@ -76,7 +76,7 @@ def main(data: Path, work: Path, epochs: int) -> None:
     """Train the starter with one more ingredient at a time."""
     posts = labelled_rows(data)
     for name, model in steps(data, work, posts, epochs):
-        scores = figures(model, dev_rows(posts))
+        scores = dev_metrics(model, dev_rows(posts))
         print(f"{name:38}", *(f"{key} {value:.3f}" for key, value in scores.items()), sep="  ", flush=True)
 
 

@@ -14,12 +14,11 @@ import pandas as pd
 
 from msa_core.alignment.space import Space
 from msa_core.alignment.store import load_space
-from msa_core.cli.common import terminal_reporter
-from msa_core.cli.text_table import text_table
+from msa_core.cli.common import terminal_reporter, text_table
 from msa_core.evaluation.metrics import macro_mae
 from msa_core.models import ratings
+from msa_core.models.base import FitOptions
 from msa_core.models.calibration import Calibration, balancing_weights, softmax
-from msa_core.models.options import FitOptions
 from msa_core.models.registry import get_kind
 from msa_core.papers.runs import Task, fingerprint, run_missing
 from msa_core.recipes.corpus import read_source
@@ -39,7 +38,7 @@ ENCODERS: dict[str, tuple[str, dict[str, Any]]] = {
 LOSSES = {"cross-entropy": 0.0, "ordinal": 1.0}
 RULES: dict[str, Callable[[Array], Array]] = {
     "likeliest": ratings.likeliest_rating,
-    "rounded mean": lambda chances: ratings.expected_rating(chances).round(),
+    "rounded mean": lambda probabilities: ratings.expected_rating(probabilities).round(),
     "median": ratings.median_rating,
 }
 SHARES = ("as observed", "equal, by training alone", "equal, calibrated")
@@ -90,19 +89,18 @@ def trained_logits(
 
 
 def errors(logits: dict[str, Array], stop: pd.DataFrame, dev: pd.DataFrame) -> dict[tuple[str, str], Array]:
-    """Return MAEᴹ in each language, by decision rule and by the class shares that the probabilities assume.
-    """
+    """Return MAEᴹ in each language, by decision rule and by the class shares assumed."""
     classes, langs = stop["rating"].to_numpy(int) + 2, list(stop["lang"])
     observed, equal = (
-        Calibration.fit(logits["stop"].astype(float), langs, classes, weights).chances(
+        Calibration.fit(logits["stop"].astype(float), langs, classes, weights).probabilities(
             logits["dev"], list(dev["lang"])
         )
         for weights in (None, balancing_weights(classes, langs))
     )
     truth, owns = dev["rating"].to_numpy(int), [(dev["lang"] == lang).to_numpy() for lang in LANGS]
     return {
-        (rule, shares): np.array([macro_mae(truth[own], choose(chances[own])) for own in owns])
-        for shares, chances in zip(SHARES, (observed, softmax(logits["dev"]), equal), strict=True)
+        (rule, shares): np.array([macro_mae(truth[own], choose(probabilities[own])) for own in owns])
+        for shares, probabilities in zip(SHARES, (observed, softmax(logits["dev"]), equal), strict=True)
         for rule, choose in RULES.items()
     }
 
@@ -110,8 +108,8 @@ def errors(logits: dict[str, Array], stop: pd.DataFrame, dev: pd.DataFrame) -> d
 def _cells(runs: list[Array]) -> list[str]:
     """Return each language's mean over the runs, the mean of those, and its range."""
     means = np.mean(runs, axis=1)
-    figures = [f"{value:.3f}" for value in (*np.mean(runs, axis=0), means.mean())]
-    return [*figures, f"{means.min():.3f} to {means.max():.3f}"]
+    metrics = [f"{value:.3f}" for value in (*np.mean(runs, axis=0), means.mean())]
+    return [*metrics, f"{means.min():.3f} to {means.max():.3f}"]
 
 
 def _task(encoder: str, loss: str, seed: int, space: Space, rows: tuple[pd.DataFrame, ...]) -> Task:

@@ -19,12 +19,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from msa_core.cli.text_table import text_table
+from msa_core.cli.common import text_table
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.settings import PRESETS
 from msa_core.models.devices import available_devices, describe_device, pick_device
 from msa_core.models.neural.sequences import Sequences
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.storage import Array, read_bundle, write_bundle
 
@@ -40,7 +40,7 @@ def write_ids(data: Path, path: Path) -> None:
     from msa_core.alignment.aligner import Aligner
     from msa_core.papers.lu2018 import inputs
     from msa_core.papers.lu2018.corpus import Corpus
-    from msa_core.papers.lu2018.plan import FULL, Mapping
+    from msa_core.papers.lu2018.paper import FULL, Mapping
     from msa_core.papers.lu2018.systems import Experiment
 
     posts, english = (
@@ -103,8 +103,8 @@ def ours(
     """Train as ``msa train --preset paper`` does."""
     epochs = itertools.count()
 
-    def report(fraction: float, message: str = "", **figures: float) -> None:
-        if figures:
+    def report(fraction: float, message: str = "", **metrics: float) -> None:
+        if metrics:
             next(epochs)
 
     train, dev = ((posts.take(rows), Targets.from_classes(classes[rows])) for rows in split[:2])

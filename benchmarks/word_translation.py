@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from msa_core.alignment.store import load_space
-from msa_core.recipes.word_translation import muse_pairs, translation_scores
+from msa_core.recipes.word_pairs import muse_pairs, translation_scores
 
 
 def main(data: Path, names: list[str]) -> None:

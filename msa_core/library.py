@@ -13,7 +13,7 @@ from msa_core.embeddings.store import load_vectors
 from msa_core.errors import MsaError
 from msa_core.models import loading
 from msa_core.storage import SUFFIX, atomic_path, read_bundle, read_header
-from msa_core.workspace import SHELVES, Entry, Workspace, suggested_name
+from msa_core.workspace import CATEGORIES, Entry, Workspace, suggested_name
 from msa_core.workspace.server_paths import refuse_model_folders
 from msa_core.workspace.tables import read_frame
 
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 TABLE_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
 
 
-def shelf_named(word: str) -> str:
+def category_named(word: str) -> str:
     """Return the category that a word such as ``model``, ``Models`` or ``data-set`` names."""
     plain = word.lower().replace("-", "").replace(" ", "")
-    for name, shelf in SHELVES.items():
-        if plain in (name, shelf.holds):
+    for name, category in CATEGORIES.items():
+        if plain in (name, category.holds):
             return name
-    raise MsaError(f"The workspace holds no '{word}'. Choose among {', '.join(SHELVES)}.")
+    raise MsaError(f"The workspace holds no '{word}'. Choose among {', '.join(CATEGORIES)}.")
 
 
 def describe(entry: Entry) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def _summary(entry: Entry) -> str:
     if entry.problem:
         return "cannot be opened"
     if entry.rows is not None:
-        return f"{entry.rows:,} {'posts' if entry.shelf == 'datasets' else 'rows'}"
+        return f"{entry.rows:,} {'posts' if entry.category == 'datasets' else 'rows'}"
     card = card_of(entry)
     parts = {
         "{}": meta.get("kind") or meta.get("method"),
@@ -76,39 +76,43 @@ def _summary(entry: Entry) -> str:
     return ", ".join(form.format(value) for form, value in parts.items() if value)
 
 
-def export_formats(shelf: str) -> tuple[str, ...]:
+def export_formats(category: str) -> tuple[str, ...]:
     """Return the extensions that a category's items export as. The first opens in MSA on any machine."""
     own = SUFFIX.lstrip(".")
     return (
-        (own, *TABLE_FORMATS) if SHELVES[shelf].is_table else (own, "vec") if shelf == "vectors" else (own,)
+        (own, *TABLE_FORMATS)
+        if CATEGORIES[category].is_table
+        else (own, "vec")
+        if category == "vectors"
+        else (own,)
     )
 
 
-def export_bytes(shelf: str, name: str, extension: str) -> bytes:
+def export_bytes(category: str, name: str, extension: str) -> bytes:
     """Check a stored item for damage, and return it as the content of one file."""
-    path = Workspace().find(shelf, name)
-    if extension not in export_formats(shelf):
-        choices = ", ".join(f".{each}" for each in export_formats(shelf))
+    path = Workspace().find(category, name)
+    if extension not in export_formats(category):
+        choices = ", ".join(f".{each}" for each in export_formats(category))
         raise MsaError(
-            f"A {SHELVES[shelf].noun} cannot be written as '.{extension}'. End the name in {choices}."
+            f"A {CATEGORIES[category].noun} cannot be written as '.{extension}'. End the name in {choices}."
         )
     if extension in TABLE_FORMATS:
         from msa_core.data.writing import table_bytes
 
-        return table_bytes(_plain_table(shelf, path), extension)
+        return table_bytes(_plain_table(category, path), extension)
     if extension == "vec":
-        from msa_core.embeddings.writing import vec_bytes
+        from msa_core.embeddings.store import vec_bytes
 
         return vec_bytes(load_vectors(name))
-    meta = read_bundle(path, SHELVES[shelf].holds).meta
-    if shelf == "spaces" and any("shipped" in part for part in meta.get("parts", ())):
+    meta = read_bundle(path, CATEGORIES[category].holds).meta
+    if category == "spaces" and any("shipped" in part for part in meta.get("parts", ())):
         return _whole_space(path)
     return path.read_bytes()
 
 
-def _plain_table(shelf: str, path: Path) -> pd.DataFrame:
-    if shelf != "analyses":
-        return read_frame(path, SHELVES[shelf].holds)[0]
+def _plain_table(category: str, path: Path) -> pd.DataFrame:
+    if category != "analyses":
+        return read_frame(path, CATEGORIES[category].holds)[0]
     from msa_core.data.writing import with_results
     from msa_core.projects.saving import open_analysis
 
@@ -125,14 +129,14 @@ def _whole_space(path: Path) -> bytes:
         return Path(folder, path.name).read_bytes()
 
 
-def export_file(shelf: str, name: str, target: Path) -> Path:
+def export_file(category: str, name: str, target: Path) -> Path:
     """Write a stored item to ``target``, or into it if it is a folder. Its extension sets the format."""
     if target.is_dir():
-        target = target / Workspace().find(shelf, name).name
+        target = target / Workspace().find(category, name).name
     # Any name will do for MSA's own format, which is known by its content.
     extension = target.suffix.lower().lstrip(".")
     content = export_bytes(
-        shelf, name, extension if extension in (*TABLE_FORMATS, "vec") else SUFFIX.lstrip(".")
+        category, name, extension if extension in (*TABLE_FORMATS, "vec") else SUFFIX.lstrip(".")
     )
     with atomic_path(target) as temporary:
         temporary.write_bytes(content)
@@ -150,19 +154,19 @@ def is_export(path: Path) -> bool:
 def import_export(path: Path, name: str | None = None, replace: bool = False) -> tuple[str, str]:
     """Verify and import a file that MSA exported, and return its category and name."""
     holds = read_header(path).holds
-    shelf = next((key for key, each in SHELVES.items() if each.holds == holds), None)
-    if shelf is None:
+    category = next((key for key, each in CATEGORIES.items() if each.holds == holds), None)
+    if category is None:
         raise MsaError(f"{path.name} holds {holds}, which the library does not keep. Choose another file.")
     openers = {"models": loading.load_model, "spaces": load_space, "vectors": load_vectors}
-    if shelf in openers:
-        openers[shelf](str(path.absolute()))
+    if category in openers:
+        openers[category](str(path.absolute()))
     else:
         read_frame(path, holds)
-    with Workspace().lock(shelf):
-        target = _target(shelf, name, path.stem, replace)
+    with Workspace().lock(category):
+        target = _target(category, name, path.stem, replace)
         with atomic_path(target) as temporary:
             shutil.copyfile(path, temporary)
-    return shelf, target.stem
+    return category, target.stem
 
 
 def import_upload(
@@ -201,15 +205,15 @@ def store_vectors(vectors: Vectors, file_name: str, name: str | None = None, rep
     return target.stem
 
 
-def _target(shelf: str, name: str | None, stem: str, replace: bool) -> Path:
+def _target(category: str, name: str | None, stem: str, replace: bool) -> Path:
     """Return the path for ``name``, or for a free name like ``stem``. Only ``replace`` allows overwriting."""
     workspace = Workspace()
     if name is None:
-        name = suggested_name(stem) if replace else workspace.free_name(shelf, stem)
-    path = workspace.path_for(shelf, name)
+        name = suggested_name(stem) if replace else workspace.free_name(category, stem)
+    path = workspace.path_for(category, name)
     if path.exists() and not replace:
         raise MsaError(
-            f"There is already a {SHELVES[shelf].noun} named '{path.stem}'. "
+            f"There is already a {CATEGORIES[category].noun} named '{path.stem}'. "
             "Choose another name, or delete it first."
         )
     return path

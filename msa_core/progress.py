@@ -6,17 +6,17 @@ from typing import Protocol
 class Reporter(Protocol):
     """A callback that takes the share done (0 to 1), a message, and any metrics to plot."""
 
-    def __call__(self, fraction: float, message: str = "", **figures: float) -> None: ...
+    def __call__(self, fraction: float, message: str = "", **metrics: float) -> None: ...
 
 
-def silent(fraction: float, message: str = "", **figures: float) -> None:
+def silent(fraction: float, message: str = "", **metrics: float) -> None:
     """Report nothing."""
 
 
 def part(report: Reporter, start: float, end: float) -> Reporter:
     """Return a reporter for one step that covers ``start`` to ``end`` of the whole."""
 
-    def step(fraction: float, message: str = "", **figures: float) -> None:
-        report(start + fraction * (end - start), message, **figures)
+    def step(fraction: float, message: str = "", **metrics: float) -> None:
+        report(start + fraction * (end - start), message, **metrics)
 
     return step

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from msa_core.analysis.scoring import SAMPLE_TITLE
+from msa_core.analysis.scored import SAMPLE_TITLE
 from msa_core.ui.analyse.controls import draw_controls
-from msa_core.ui.analyse.drilldown import show_drill
+from msa_core.ui.analyse.drilldown import show_drilldown
 from msa_core.ui.analyse.drivers import drivers
 from msa_core.ui.analyse.overview import headline, overview
 from msa_core.ui.analyse.periods import periods
@@ -24,15 +24,15 @@ CHARTS = {
 
 st.title("Analyse")
 with st.container():
-    desk = choose_analysis()
-if desk is None:
+    session = choose_analysis()
+if session is None:
     st.stop()
-if desk.analysis.title == SAMPLE_TITLE:
+if session.analysis.title == SAMPLE_TITLE:
     st.caption(
         "Model-written, model-labelled posts on three invented brands. Choose **Your file** for yours."
     )
 
-view = desk.view(draw_controls(desk))
+view = session.view(draw_controls(session))
 headline(view)
 section = st.segmented_control(
     "Section",
@@ -45,11 +45,11 @@ section = st.segmented_control(
     width="stretch",
 )
 if section == "Share":
-    share(desk, view)
+    share(session, view)
 elif section == "Posts":
-    post_list(desk, view.posts, "posts")
+    post_list(session, view.posts, "posts")
 elif view.overall["scored"]:
-    CHARTS[section](desk, view)
+    CHARTS[section](session, view)
 else:
     st.info("No scored post matches. Loosen the filters, or choose a model that knows the posts' language.")
-show_drill(desk, view)
+show_drilldown(session, view)

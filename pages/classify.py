@@ -49,9 +49,9 @@ if not posts:
     st.info("Paste some posts above, or try an example.")
 else:
     show_totals(batch.results(models[0]))
-    parted = separator == "auto" and separator_of(state.classified) == "blank"
+    separated = separator == "auto" and separator_of(state.classified) == "blank"
     st.caption(
-        ("Blank lines were taken to part the posts; change that under Options. " if parted else "")
+        ("Blank lines were taken to separate the posts; change that under Options. " if separated else "")
         + "Marked words decided the answer: blue pushes towards positive, orange towards negative."
     )
     show_posts(batch, models)

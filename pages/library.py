@@ -5,8 +5,7 @@ import streamlit as st
 from msa_core.ui.common.access import is_exposed
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.library.importing import import_section
-from msa_core.ui.library.items import shelf_section
-from msa_core.ui.library.job_list import jobs_section
+from msa_core.ui.library.items import category_section, jobs_section
 from msa_core.workspace import Workspace
 
 TABS = {
@@ -27,9 +26,9 @@ place = "" if is_exposed() else f" It is kept in {Workspace().root}."
 st.caption(literal(f"Everything you have made or imported, and what MSA ships.{place}"))
 with st.expander("Import a file", icon=":material/upload:"), errors_shown():
     import_section()
-*shelf_tabs, jobs_tab = st.tabs([*TABS, "Jobs"])
-for tab, (shelf, when_empty) in zip(shelf_tabs, TABS.values(), strict=True):
+*category_tabs, jobs_tab = st.tabs([*TABS, "Jobs"])
+for tab, (category, when_empty) in zip(category_tabs, TABS.values(), strict=True):
     with tab, errors_shown():
-        shelf_section(shelf, when_empty)
+        category_section(category, when_empty)
 with jobs_tab, errors_shown():
     jobs_section()

@@ -8,13 +8,13 @@ from msa_core.ui.review.adapt import adapt_panel
 from msa_core.ui.review.queue import review_queue
 
 st.title("Review")
-desk = analysis_to_review()
+session = analysis_to_review()
 st.caption(
-    f"**{literal(desk.analysis.title)}**, scored by {literal(desk.analysis.model)}. Each answer is stored "
-    "at once and counts on the Analyse page, where you can also open other posts."
+    f"**{literal(session.analysis.title)}**, scored by {literal(session.analysis.model)}. "
+    "Each answer is stored at once and counts on the Analyse page, where you can also open other posts."
 )
 queue, adapting = st.columns([5, 2], gap="large")
 with queue:
-    review_queue(desk)
+    review_queue(session)
 with adapting:
-    adapt_panel(desk)
+    adapt_panel(session)

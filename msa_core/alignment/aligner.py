@@ -37,7 +37,7 @@ class Result:
     guesses: list[str]
     neighbours_kept: float
 
-    def figures(self) -> dict[str, Any]:
+    def metrics(self) -> dict[str, Any]:
         """Return the metrics that the page shows and ``msa align`` prints."""
         before = float(self.before.mean())
         return {
@@ -103,7 +103,7 @@ class Aligner:
                 f"used and not {pairs:,}. A larger dictionary or vocabulary gives more."
             )
         if 0 < len(self.test_words) < TEST_PAIRS:
-            notes.append(f"{name}: only {len(self.test_words)} pairs are held out, so the figures are rough.")
+            notes.append(f"{name}: only {len(self.test_words)} pairs are held out, so the metrics are rough.")
         if used < sizes[0] and chosen.name != "none":
             notes.append(f"{name}: {used} pairs cannot fix a map of {sizes[0]} dimensions. Use more pairs.")
         if chosen.rotates and sizes[0] != sizes[1]:
@@ -152,8 +152,7 @@ class Aligner:
 
     @cached_property
     def _candidates(self) -> tuple[Array, list[list[int]]]:
-        """Return the candidate target rows (frequent words and test words), and each answer's index in them.
-        """
+        """Return the candidate target rows (frequent and test words), and each answer's index in them."""
         frequent = np.arange(min(measures.CANDIDATES, len(self.target.words)))
         rows = np.union1d(frequent, self.pivots.test[:, 1])
         places = {row: place for place, row in enumerate(rows.tolist())}

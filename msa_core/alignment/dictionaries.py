@@ -10,8 +10,8 @@ from platformdirs import user_cache_path
 
 from msa_core.alignment.packaged import PACKAGED, Pair
 from msa_core.data.source import Readable, open_source, read_errors, source_name
-from msa_core.embeddings.spelling import token_spellings
 from msa_core.embeddings.store import open_vectors
+from msa_core.embeddings.vectors import token_spellings
 from msa_core.errors import MsaError
 from msa_core.languages import language_code, language_name
 from msa_core.paths import ASSETS
@@ -42,7 +42,7 @@ def read_dictionary(path: Readable, lang: str) -> list[Pair]:
     if not pairs or 3 * len(pairs) < sum(any(map(str.isalpha, line)) for line in lines):
         raise MsaError(
             f"{name} does not hold two words on each line. Give an English word and its translation, "
-            "parted by a tab, a comma or a space."
+            "separated by a tab, a comma or a space."
         )
     headings = [place for place, pair in enumerate(pairs[:3]) if _is_heading(pair)]
     pairs = pairs[headings[0] + 1 :] if headings else pairs

@@ -26,7 +26,7 @@ def fit_space(
 ) -> Space:
     """Map every source into the target's space, on the first ``pairs`` pivots of its dictionary.
 
-    ``meta["languages"]`` has each source's figures on the ``held_out`` pairs.
+    ``meta["languages"]`` has each source's metrics on the ``held_out`` pairs.
     """
     for lang in sources:
         if lang not in dictionaries:
@@ -44,7 +44,7 @@ def joined_space(aligners: Sequence[Aligner], method: str, pairs: int, retrieval
         raise MsaError("There is nothing to map. Give the vectors of at least one more language.")
     target = aligners[0].target
     vectors: dict[str, Vectors] = {}
-    figures: dict[str, Any] = {}
+    metrics: dict[str, Any] = {}
     for aligner in aligners:
         lang = aligner.source.lang
         if lang == target.lang or lang in vectors:
@@ -53,7 +53,7 @@ def joined_space(aligners: Sequence[Aligner], method: str, pairs: int, retrieval
             )
         vectors[target.lang], vectors[lang] = aligner.mapped(method, pairs)
         if aligner.test_words:
-            figures[lang] = aligner.measure(method, pairs, retrieval).figures()
+            metrics[lang] = aligner.measure(method, pairs, retrieval).metrics()
     originals = [target, *(aligner.source for aligner in aligners)]
     inputs = {each.lang: each.matrix for each in originals}
     inputs |= {f"{each.source.lang}/pairs": each.pivots.train[:pairs] for each in aligners}
@@ -63,7 +63,7 @@ def joined_space(aligners: Sequence[Aligner], method: str, pairs: int, retrieval
         "retrieval": retrieval,
         "seed": aligners[0].seed,
         "data_hash": content_digest({}, inputs),
-        "languages": figures,
+        "languages": metrics,
     }
     return Space(
         {lang: each.as_tokens() for lang, each in vectors.items()},

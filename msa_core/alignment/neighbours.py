@@ -5,8 +5,7 @@ import numpy as np
 from msa_core.alignment.normalising import unit
 from msa_core.alignment.retrieval import CSLS_POOL, check_retrieval, hub_penalty, top_columns
 from msa_core.alignment.space import Space
-from msa_core.embeddings.spelling import token_spellings
-from msa_core.embeddings.vectors import Vectors
+from msa_core.embeddings.vectors import Vectors, token_spellings
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
 from msa_core.preprocessing import Tokenizer

@@ -10,8 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msa_core.alignment.recipes import Recipe
-from msa_core.alignment.space import Space
+from msa_core.alignment.space import Recipe, Space
 from msa_core.embeddings.store import describe, from_arrays, open_vectors, to_arrays
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError

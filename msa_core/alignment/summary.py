@@ -29,8 +29,8 @@ MEASURES = {
 
 
 def result_table(results: Sequence[Result]) -> pd.DataFrame:
-    """Return a row for each result: its language, method and figures."""
-    return pd.DataFrame([{"lang": each.lang, "method": each.method, **each.figures()} for each in results])
+    """Return a row for each result: its language, method and metrics."""
+    return pd.DataFrame([{"lang": each.lang, "method": each.method, **each.metrics()} for each in results])
 
 
 def pair_table(result: Result) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def beside_paper(curves: pd.DataFrame) -> pd.DataFrame:
 
 def plain_reading(results: Sequence[Result]) -> str:
     """Describe one language's results in a few sentences."""
-    rows = [(METHODS[result.method].title, result.figures()) for result in results]
+    rows = [(METHODS[result.method].title, result.metrics()) for result in results]
     closest, near = min(rows, key=lambda row: row[1]["angle_after"])
     best, right = max(rows, key=lambda row: (row[1]["precision_at_1"], row[1]["precision_at_10"]))
     start = "" if near["angle_before"] is None else f"from {near['angle_before']:.0f}° "

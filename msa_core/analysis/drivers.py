@@ -13,9 +13,9 @@ from msa_core.storage import Array
 
 SAMPLE_POSTS = 1500  # On each side.
 MAX_CACHED_POSTS = 60_000
-LEAST_POSTS = 2
+MIN_POSTS = 2
 SAME_POSTS = 0.6  # Overlapping phrases that share this much of their posts say the same thing.
-WEAKEST = 0.25  # A phrase this likely to stand out by chance is not even a hint.
+MAX_P_VALUE = 0.25  # A phrase this likely to stand out by chance is not even a hint.
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Driver:
     rows: tuple[int, ...]
     share: float
     other_share: float
-    sure: bool
+    significant: bool
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class PhraseIndex:
 
 
 def contrast(
-    index: PhraseIndex, first: pd.DataFrame, second: pd.DataFrame, lang: str, most: int = 10
+    index: PhraseIndex, first: pd.DataFrame, second: pd.DataFrame, lang: str, limit: int = 10
 ) -> Contrast:
     """Rank phrases by Fisher's exact test on the number of posts that hold them.
 
@@ -72,19 +72,19 @@ def contrast(
     sides = [index.of(side.nsmallest(SAMPLE_POSTS, "draw"), lang) for side in distinct]
     sizes = [len(side) for side in sides]
     counters = [Counter(chain.from_iterable(side.values())) for side in sides]
-    phrases = sorted(phrase for phrase, count in (counters[0] + counters[1]).items() if count >= LEAST_POSTS)
+    phrases = sorted(phrase for phrase, count in (counters[0] + counters[1]).items() if count >= MIN_POSTS)
     found: list[list[Driver]] = [[], []]
     if phrases and all(sizes):
         counts = np.array([[counter[phrase] for counter in counters] for phrase in phrases])
         leaning = (counts[:, 1] / sizes[1] > counts[:, 0] / sizes[0]).astype(int)
-        p_values, sure = _tests(counts, sizes, leaning)
+        p_values, significant = _tests(counts, sizes, leaning)
         order = np.lexsort((-counts.max(axis=1), p_values))
         for side in (0, 1):
-            eligible = (leaning == side) & (p_values < WEAKEST) & (counts[:, side] >= LEAST_POSTS)
-            ranked = {phrases[i]: i for i in order[eligible[order]][: most * 8]}
-            for phrase, rows in _distinct(list(ranked), sides[side])[:most]:
+            eligible = (leaning == side) & (p_values < MAX_P_VALUE) & (counts[:, side] >= MIN_POSTS)
+            ranked = {phrases[i]: i for i in order[eligible[order]][: limit * 8]}
+            for phrase, rows in _distinct(list(ranked), sides[side])[:limit]:
                 shares = counts[ranked[phrase]] / sizes
-                facts = float(shares[side]), float(shares[1 - side]), bool(sure[ranked[phrase]])
+                facts = float(shares[side]), float(shares[1 - side]), bool(significant[ranked[phrase]])
                 found[side].append(Driver(written(phrase, lang), phrase, lang, tuple(sorted(rows)), *facts))
     return Contrast(found[0], found[1], sum(sizes), sum(len(side) for side in distinct))
 
@@ -106,8 +106,7 @@ def _tests(counts: Array, sizes: list[int], leaning: Array) -> tuple[Array, Arra
 
 
 def _distinct(ranked: list[Phrase], posts: dict[int, frozenset[Phrase]]) -> list[tuple[Phrase, set[int]]]:
-    """Merge overlapping phrases of the same posts, such as ``hold`` and ``hold for hours``, into the longer.
-    """
+    """Keep the longer of overlapping phrases in the same posts, such as ``hold`` and ``hold for hours``."""
     rows: dict[Phrase, set[int]] = {phrase: set() for phrase in ranked}
     wanted = set(ranked)
     for row, phrases in posts.items():

@@ -16,7 +16,7 @@ from msa_core.storage import Array
 
 ALPHA = 0.05
 Z = float(special.ndtri(1 - ALPHA / 2))
-LEAST_TESTED = 10  # Effective posts on each side, below which no test is made.
+MIN_TESTED = 10  # Effective posts on each side, below which no test is made.
 
 
 def totals(posts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
@@ -93,7 +93,7 @@ def net_difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     pooled_net = (nets[0] * sizes[0] + nets[1] * sizes[1]) / both
     pooled = (polar[0] * sizes[0] + polar[1] * sizes[1]) / both - pooled_net**2
     z = np.maximum(np.abs(change) - spread / 2, 0) / np.sqrt(np.maximum(pooled, 1e-12) * spread)
-    z = np.where(np.minimum(*sizes) >= LEAST_TESTED - 1e-9, z, np.nan)
+    z = np.where(np.minimum(*sizes) >= MIN_TESTED - 1e-9, z, np.nan)
     variances = [
         _padded_net((p - n) / 2, (p + n) / 2, size)[1] for p, n, size in zip(polar, nets, sizes, strict=True)
     ]

@@ -19,8 +19,8 @@ from msa_core.preprocessing import detect_language
 
 SPACE = "encoder"
 NEAR = "≈"
-_LEAST_COSINE = 0.6
-_CANDIDATES, _OFFERED, _MOST_LANGUAGES = 8, 4, 4
+_MIN_COSINE = 0.6
+_CANDIDATES, _OFFERED, _MAX_LANGUAGES = 8, 4, 4
 _UNSPACED = ("ja", "zh")
 
 
@@ -50,7 +50,7 @@ def equivalents(analysis: Analysis, keyword: str) -> dict[str, dict[str, int]]:
     if own is None:
         return {}
     near, found = neighbours(space, word, own, 3 * _CANDIDATES), {}
-    for lang in main_languages(analysis.posts)[:_MOST_LANGUAGES]:
+    for lang in main_languages(analysis.posts)[:_MAX_LANGUAGES]:
         if lang != own and lang in near:
             folded = analysis.folded[analysis.posts["lang"] == lang]
             words = [each for each, _ in near[lang] if each != word and _fits(each, lang)][:_CANDIDATES]
@@ -75,7 +75,7 @@ def _english(word: str, lang: str) -> str:
     if senses:
         return next((english for english, _ in near if english in senses), senses[0])
     return next(
-        (NEAR + english for english, cosine in near if cosine >= _LEAST_COSINE and english.isalpha()), ""
+        (NEAR + english for english, cosine in near if cosine >= _MIN_COSINE and english.isalpha()), ""
     )
 
 

@@ -3,7 +3,7 @@
 This is double sampling: the labelled posts tell what the model's "negative", "neutral" and
 "positive" really were, and all posts tell how often it said each. It needs the labelled posts to be
 a fair sample of those given the same answer, so corrections from Review, which are chosen for
-their doubt, never add to them.
+their low confidence, never add to them.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 from msa_core.analysis.estimates import Z
 from msa_core.labels import SENTIMENTS
 
-LEAST_LABELLED = 30
+MIN_LABELLED = 30
 _MEASURES = dict(zip((*SENTIMENTS, "net"), np.vstack([np.eye(3), [-1.0, 0.0, 1.0]]), strict=True))
 _COLUMNS = [
     "labelled",
@@ -33,7 +33,7 @@ def corrected_shares(posts: pd.DataFrame, by: str) -> pd.DataFrame:
     rows = {
         name: _corrected(group)
         for name, group in scored.groupby(by, observed=True)
-        if group["label"].count() >= LEAST_LABELLED
+        if group["label"].count() >= MIN_LABELLED
     }
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=_COLUMNS)
 

@@ -12,7 +12,7 @@ _ORDERS = {
     "Newest first": ("when", False),
     "Most engagement": ("engagement", False),
     "Greatest reach": ("reach", False),
-    "Most doubtful": ("confidence", True),
+    "Least confident": ("confidence", True),
 }
 
 
@@ -24,7 +24,7 @@ def orders(posts: pd.DataFrame) -> list[str]:
 def ordered(posts: pd.DataFrame, order: str = CLEAREST) -> pd.Index:
     """Return the posts' rows in one of :func:`orders`.
 
-    A model is surer in some languages than in others, so the clearest of each come in proportion.
+    A model is more confident in some languages than in others, so the clearest of each come in proportion.
     Copies come last.
     """
     column, ascending = _ORDERS[order]

@@ -1,7 +1,8 @@
-"""A file of posts with a model's answers: what the dashboard, the report and Review all read."""
+"""Scoring a file of posts into an analysis, which the dashboard, the report and Review all read."""
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,13 +10,21 @@ import pandas as pd
 
 from msa_core.analysis import matching
 from msa_core.analysis.drivers import PhraseIndex
+from msa_core.data import PostTable, read_posts
+from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
+from msa_core.models.base import BATCH_POSTS, Model
+from msa_core.paths import ASSETS
+from msa_core.progress import Reporter, silent
 from msa_core.storage import Array
 
 TEXT_ROLES = ("id", "text", "topic", "author", "url", "label")
 WEIGHTS = ("reach", "engagement")
 _SCORES = dict(zip(SENTIMENTS, (-1.0, 0.0, 1.0), strict=True))
-_MOST_CACHED_KEYWORDS = 100
+_MAX_CACHED_KEYWORDS = 100
+SAMPLE_TITLE = "Sample posts"
+_FIRST_PIECE = 64
+_PIECE_SECONDS = 1.0
 
 
 class Analysis:
@@ -91,7 +100,7 @@ class Analysis:
     def mentioning(self, keywords: tuple[str, ...]) -> Array:
         """Return which posts hold any of the keywords."""
         if keywords not in self._mentions:
-            if len(self._mentions) >= _MOST_CACHED_KEYWORDS:
+            if len(self._mentions) >= _MAX_CACHED_KEYWORDS:
                 self._mentions.clear()
             self._mentions[keywords] = matching.mentions(self.folded, keywords)
         return self._mentions[keywords]
@@ -102,3 +111,46 @@ def _one_spelling(names: pd.Series) -> pd.Series:
     spellings = names.value_counts().index.to_series()
     commonest = spellings.groupby(spellings.str.lower().to_numpy()).transform("first")
     return names if commonest.equals(spellings) else names.map(commonest).astype("str")
+
+
+def sample_table() -> PostTable:
+    """Read the shipped sample: model-written posts about three invented brands."""
+    return read_posts(ASSETS / "sample.csv")
+
+
+class Scoring:
+    """One model's pass over some posts. If interrupted, :meth:`run` resumes where it stopped."""
+
+    def __init__(self, posts: pd.DataFrame, model: Model) -> None:
+        if posts.empty:
+            raise MsaError("The file has no posts. Choose one with at least a row of text.")
+        self.model = model
+        self._inputs = _inputs(posts)
+        self._places = self._inputs.groupby(["text", "lang"], sort=False, dropna=False).ngroup().to_numpy()
+        self._distinct = self._inputs[~pd.Series(self._places).duplicated()]
+        self._pieces: list[pd.DataFrame] = []
+
+    def fits(self, posts: pd.DataFrame, model: Model) -> bool:
+        """Return whether the model, the texts and their languages are the same as this pass's."""
+        return model.identity == self.model.identity and _inputs(posts).equals(self._inputs)
+
+    def run(self, report: Reporter = silent) -> pd.DataFrame:
+        """Score each distinct post once, and return the result columns for every post."""
+        size, count = _FIRST_PIECE, len(self._distinct)
+        while (done := sum(map(len, self._pieces))) < count:
+            report(done / count, f"Scored {done:,} of {count:,} distinct posts")
+            piece, started = self._distinct.iloc[done : done + size], time.monotonic()
+            self._pieces.append(self.model.predict(piece["text"].tolist(), piece["lang"].tolist()))
+            if time.monotonic() - started < _PIECE_SECONDS / 2:
+                size = min(size * 2, BATCH_POSTS)
+        results = pd.concat(self._pieces, ignore_index=True).astype({"sentiment": "str"})
+        return results.iloc[self._places].reset_index(drop=True)
+
+
+def analyse(title: str, table: PostTable, model: Model, report: Reporter = silent) -> Analysis:
+    """Score a file's posts."""
+    return Analysis(title, table.posts, Scoring(table.posts, model).run(report), table.original)
+
+
+def _inputs(posts: pd.DataFrame) -> pd.DataFrame:
+    return posts.reindex(columns=["text", "lang"]).astype("str").reset_index(drop=True)

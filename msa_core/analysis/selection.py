@@ -12,8 +12,8 @@ from msa_core.analysis.view import View
 from msa_core.labels import SENTIMENTS
 from msa_core.preprocessing import display_token
 
-_LEAST_FOR_PHRASES = 4
-_MOST_LANGUAGES = 3
+_MIN_POSTS_FOR_PHRASES = 4
+_MAX_LANGUAGES = 3
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,16 @@ class Selection:
             return self
         return Selection(f"{self.title}: {sentiment}", self.posts[self.posts["sentiment"] == sentiment])
 
-    def phrases(self, view: View, most: int = 8) -> list[Driver]:
-        """Return the phrases that are more common in these posts than in the others, for each main language.
-        """
+    def phrases(self, view: View, limit: int = 8) -> list[Driver]:
+        """Return the phrases more common in these posts than in the others, for each main language."""
         if self.others is None:
             return []
         sizes = self.posts["lang"].value_counts()
-        langs = [lang for lang in main_languages(self.posts) if sizes[lang] >= _LEAST_FOR_PHRASES]
-        each = most if len(langs) == 1 else most // 2
+        langs = [lang for lang in main_languages(self.posts) if sizes[lang] >= _MIN_POSTS_FOR_PHRASES]
+        each = limit if len(langs) == 1 else limit // 2
         return [
             driver
-            for lang in langs[:_MOST_LANGUAGES]
+            for lang in langs[:_MAX_LANGUAGES]
             for driver in contrast(view.analysis.phrases, self.posts, self.others, lang, each).first
         ]
 

@@ -12,7 +12,7 @@ from msa_core.analysis.estimates import estimates
 from msa_core.analysis.selection import Selection
 from msa_core.analysis.view import View
 
-MOST_LINES = 8
+MAX_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,16 @@ class Timeline:
     def shifts(self) -> list[trend.Shift]:
         return trend.find_shifts(self.sums, self.step)
 
-    def strongest_shifts(self, most: int) -> list[trend.Shift]:
+    def strongest_shifts(self, limit: int) -> list[trend.Shift]:
         """Return the most significant shifts, in order of time."""
-        return sorted(sorted(self.shifts, key=lambda shift: shift.p)[:most], key=lambda shift: shift.at)
+        return sorted(sorted(self.shifts, key=lambda shift: shift.p)[:limit], key=lambda shift: shift.at)
 
     def table(self, split: str | None = None) -> pd.DataFrame:
         """Return estimates for each period, overall or in each of the largest groups of a kind."""
         if split is None:
             return estimates(self.sums).reset_index()
         posts = self.view.grouped_by(split)
-        largest = posts.loc[posts["score"].notna(), split].value_counts().index[:MOST_LINES]
+        largest = posts.loc[posts["score"].notna(), split].value_counts().index[:MAX_LINES]
         sums = trend.period_totals(posts[posts[split].isin(largest)], self.step, [split])
         return estimates(sums).reset_index()
 
@@ -63,8 +63,7 @@ class Timeline:
         return table.sort_values("net_low", ascending=False) if best else table
 
     def period_posts(self, row: pd.Series, kind: str | None, side: str | None = None) -> Selection:
-        """Return the posts of a row of :meth:`table` or :meth:`standouts`, against its group's other times.
-        """
+        """Select the posts of a :meth:`table` or :meth:`standouts` row, against its group's other times."""
         title = wording.period_name(row["period"], self.step)
         title = f"{wording.group_name(kind, row[kind])}, {title}" if kind else title
         posts = self.view.group(kind, row[kind] if kind else None)

@@ -11,7 +11,7 @@ from msa_core.analysis.estimates import ALPHA, estimates, holm, net_difference, 
 STEPS = {"hour": pd.Timedelta(hours=1), "day": pd.Timedelta(days=1), "week": pd.Timedelta(weeks=1)}
 MAX_PERIODS = 2500
 WINDOWS = (1, 2, 4, 8, 16)
-LEAST_SHIFT = 0.05  # In a huge file, a change too small to matter is still beyond chance.
+MIN_SHIFT = 0.05  # In a huge file, a change too small to matter is still beyond chance.
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def find_shifts(sums: pd.DataFrame, step: str) -> list[Shift]:
     """Return the shifts in a series of :func:`period_totals`, in order of time.
 
     At each boundary, windows of several widths before and after are compared. Bonferroni's bound
-    over all those tests keeps the chance of any false shift under 5%. The strongest is taken first,
+    over all those tests keeps the probability of any false shift under 5%. The strongest is taken first,
     and the tests that straddle it are dropped, so that one event is marked once.
     """
     sums = sums[sums["scored"] > 0]
@@ -80,7 +80,7 @@ def find_shifts(sums: pd.DataFrame, step: str) -> list[Shift]:
         pd.DataFrame(running[end] - running[at], columns=sums.columns),
     ).assign(start=start, at=at, end=end)
     tests["p"] *= tests["p"].count()
-    tests = tests[(tests["p"] < ALPHA) & (tests["change"].abs() >= LEAST_SHIFT)]
+    tests = tests[(tests["p"] < ALPHA) & (tests["change"].abs() >= MIN_SHIFT)]
     tests = tests.sort_values("z", ascending=False)
     shifts = []
     while len(tests):

@@ -12,9 +12,8 @@ import pandas as pd
 
 from msa_core.analysis import matching
 from msa_core.analysis.estimates import summarise
-from msa_core.analysis.periods import TwoPeriods
+from msa_core.analysis.periods import TwoPeriods, local_times
 from msa_core.analysis.scored import WEIGHTS, Analysis
-from msa_core.analysis.times import local_times
 from msa_core.errors import MsaError
 
 

@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 
 from msa_core.alignment.aligner import Result
 from msa_core.alignment.maps import METHODS
-from msa_core.charts.method_style import BEFORE_COLOUR, method_colour
-from msa_core.charts.style import styled
+from msa_core.charts.style import BEFORE_COLOUR, method_colour, styled
 
 _BIN_DEGREES = 2
 

@@ -6,14 +6,14 @@ import plotly.graph_objects as go
 from msa_core.charts.style import SENTIMENT_COLOURS, chart_text, styled
 from msa_core.languages import language_name
 
-MOST_LANGUAGES = 9
+MAX_LANGUAGES = 9
 
 
 def class_balance(counts: pd.DataFrame) -> go.Figure:
     """Draw stacked bars from counts by language (rows, the largest first) and sentiment (columns)."""
-    shown = counts.iloc[:MOST_LANGUAGES].rename(index=language_name)
-    if len(counts) > MOST_LANGUAGES:
-        shown.loc["Other languages"] = counts.iloc[MOST_LANGUAGES:].sum()
+    shown = counts.iloc[:MAX_LANGUAGES].rename(index=language_name)
+    if len(counts) > MAX_LANGUAGES:
+        shown.loc["Other languages"] = counts.iloc[MAX_LANGUAGES:].sum()
     figure = go.Figure()
     for sentiment, colour in SENTIMENT_COLOURS.items():
         figure.add_bar(

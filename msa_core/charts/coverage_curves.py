@@ -5,15 +5,14 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from msa_core.charts.run_style import run_marker
-from msa_core.charts.style import chart_text, styled
+from msa_core.charts.style import chart_text, run_marker, styled
 
 
 def coverage_curves(runs: Mapping[str, Mapping[str, Any]]) -> go.Figure:
     """Draw accuracy against the share of posts kept, from each run's ``coverage``."""
     figure = go.Figure()
-    for number, (name, figures) in enumerate(runs.items()):
-        points, marker = figures["coverage"], run_marker(number, 6)
+    for number, (name, metrics) in enumerate(runs.items()):
+        points, marker = metrics["coverage"], run_marker(number, 6)
         figure.add_scatter(
             x=[each["coverage"] for each in points],
             y=[each["accuracy"] for each in points],

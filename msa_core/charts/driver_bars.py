@@ -21,7 +21,7 @@ def driver_bars(drivers: Sequence[Driver], glosses: Sequence[str], side: str, ot
         y=places,
         orientation="h",
         name=f"Share of {side} posts",
-        marker={"color": SENTIMENT_COLOURS[side], "opacity": [1 if d.sure else 0.5 for d in drivers]},
+        marker={"color": SENTIMENT_COLOURS[side], "opacity": [1 if d.significant else 0.5 for d in drivers]},
         customdata=[[place] for place in places],
         hovertext=[
             f"{name}<br>{d.share:.1%} of {side} posts, {d.other_share:.1%} of {other} ones"

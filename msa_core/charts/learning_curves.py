@@ -10,11 +10,11 @@ from msa_core.charts.style import SERIES_COLOURS, chart_text, styled
 CURVES = {"loss": ("Training loss", "solid"), "dev_loss": ("Validation loss", "dot")}
 
 
-def learning_curves(figures: Sequence[Mapping[str, Any]]) -> go.Figure:
+def learning_curves(metrics: Sequence[Mapping[str, Any]]) -> go.Figure:
     """Draw each loss against the share of the run. Steps redone after a resume are drawn once."""
     figure = go.Figure()
     for (name, (title, dash)), colour in zip(CURVES.items(), SERIES_COLOURS[::2], strict=False):
-        by_place = {row["fraction"]: row for row in figures if name in row}
+        by_place = {row["fraction"]: row for row in metrics if name in row}
         rows = [by_place[place] for place in sorted(by_place)]
         if rows:
             figure.add_scatter(

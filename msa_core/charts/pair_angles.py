@@ -4,8 +4,7 @@ import plotly.graph_objects as go
 
 from msa_core.alignment.aligner import Result
 from msa_core.alignment.maps import METHODS
-from msa_core.charts.method_style import BEFORE_COLOUR, method_colour
-from msa_core.charts.style import chart_text, styled
+from msa_core.charts.style import BEFORE_COLOUR, chart_text, method_colour, styled
 
 
 def pair_angles(across: Result, up: Result) -> go.Figure:

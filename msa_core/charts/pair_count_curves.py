@@ -6,8 +6,7 @@ from plotly.subplots import make_subplots
 
 from msa_core.alignment.aligner import PRECISION_AT
 from msa_core.alignment.maps import METHODS
-from msa_core.charts.method_style import method_colour
-from msa_core.charts.style import styled
+from msa_core.charts.style import method_colour, styled
 
 _PANELS = {"angle_after": "Mean angle", **{f"precision_at_{k}": f"Precision@{k}" for k in PRECISION_AT}}
 

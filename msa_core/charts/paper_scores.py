@@ -5,8 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from msa_core.charts.run_style import run_marker
-from msa_core.charts.style import chart_text, styled
+from msa_core.charts.style import chart_text, run_marker, styled
 
 
 def paper_scores(rows: Sequence[Mapping[str, Any]], title: str) -> go.Figure:

@@ -5,18 +5,17 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from msa_core.charts.run_style import run_marker
-from msa_core.charts.style import chart_text, styled
+from msa_core.charts.style import chart_text, run_marker, styled
 from msa_core.evaluation.measures import MEASURES, written
 from msa_core.languages import language_name
 
 
 def score_intervals(runs: Mapping[str, Mapping[str, Any]], measure: str) -> go.Figure:
     """Draw one metric from each run's ``by_lang``."""
-    langs = list(dict.fromkeys(lang for figures in runs.values() for lang in figures["by_lang"]))
+    langs = list(dict.fromkeys(lang for metrics in runs.values() for lang in metrics["by_lang"]))
     figure = go.Figure()
-    for number, (name, figures) in enumerate(runs.items()):
-        scored = {lang: own for lang, own in figures["by_lang"].items() if own.get(measure) is not None}
+    for number, (name, metrics) in enumerate(runs.items()):
+        scored = {lang: own for lang, own in metrics["by_lang"].items() if own.get(measure) is not None}
         values = [own[measure] for own in scored.values()]
         bounds = [own["intervals"].get(measure, [own[measure]] * 2) for own in scored.values()]
         marker = run_marker(number, 11)

@@ -1,8 +1,11 @@
 """The colours and layout that all charts share. Both palettes are safe for colour-blind readers."""
 
 import html
+from typing import Any
 
 import plotly.graph_objects as go
+
+from msa_core.alignment.maps import METHODS
 
 SENTIMENT_COLOURS = {"negative": "#d55e00", "neutral": "#9aa3ad", "positive": "#0072b2"}
 RATING_COLOURS = {-2: "#9c3d00", -1: "#e8904f", 0: "#9aa3ad", 1: "#5aa9d6", 2: "#00507d"}
@@ -13,6 +16,13 @@ LANGUAGE_COLOURS = {
 }  # fmt: skip
 OTHER_COLOUR = "#777777"
 SERIES_COLOURS = tuple(LANGUAGE_COLOURS.values())
+BEFORE_COLOUR = "#b8bfc7"
+_SHIPPED_LANGUAGES = 3  # Their colours come last, so that a map is not mistaken for a language.
+MAX_RUNS = 6
+# Told apart by marker too, since the other palettes stand for sentiments and languages.
+_COLOURS = ("#1d2733", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31")
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star")
+GUIDE_COLOUR = "#9aa3ad"
 
 
 def language_colour(code: str) -> str:
@@ -33,3 +43,13 @@ def styled(figure: go.Figure, height: int = 340) -> go.Figure:
         margin={"l": 10, "r": 10, "t": 36, "b": 10},
         legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "title": None},
     )
+
+
+def method_colour(method: str) -> str:
+    """Return the colour of a map."""
+    return SERIES_COLOURS[(list(METHODS).index(method) + _SHIPPED_LANGUAGES) % len(SERIES_COLOURS)]
+
+
+def run_marker(number: int, size: Any = 9) -> dict[str, Any]:
+    """Return the marker of the run at this place."""
+    return {"color": _COLOURS[number % MAX_RUNS], "symbol": _SYMBOLS[number % MAX_RUNS], "size": size}

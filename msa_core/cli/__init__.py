@@ -1,4 +1,4 @@
-"""The ``msa`` command. Each subcommand is the ``command`` of its own module, imported on use."""
+"""The ``msa`` command. Each subcommand is the ``command`` of a module, unless named, imported on use."""
 
 import importlib
 import io
@@ -23,10 +23,10 @@ COMMANDS = {
     "reproduce": "reproduce",
     "build-pack": "build_pack",
     "datasets": "datasets",
-    "list": "listing",
-    "export": "export",
-    "import": "importing",
-    "delete": "delete",
+    "list": "library:list_items",
+    "export": "library:export_item",
+    "import": "library:import_item",
+    "delete": "library:delete_items",
 }
 
 
@@ -37,7 +37,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{COMMANDS[cmd_name]}").command
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), name or "command")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -11,11 +11,17 @@ from msa_core.alignment.induced import BUILT_IN, dictionary_from
 from msa_core.alignment.maps import METHODS, get_method
 from msa_core.alignment.retrieval import RETRIEVALS
 from msa_core.alignment.store import save_space
-from msa_core.cli.common import device_option, json_option, print_json, seed_option, terminal_reporter
-from msa_core.cli.text_table import text_table
+from msa_core.cli.common import (
+    device_option,
+    json_option,
+    print_json,
+    seed_option,
+    terminal_reporter,
+    text_table,
+)
 from msa_core.embeddings.building import checked_language, destination, vectors_from
 from msa_core.embeddings.reading import DEFAULT_LIMIT
-from msa_core.embeddings.writing import write_vec
+from msa_core.embeddings.store import write_vec
 from msa_core.errors import MsaError
 from msa_core.languages import language_code
 
@@ -77,7 +83,7 @@ def command(
         dictionary = dictionary_from(choices.get(lang, BUILT_IN), hub, source, terminal_reporter())
         aligners.append(Aligner(hub, source, dictionary, seed))
         notes += [*source.meta.get("notes", []), *aligners[-1].notes(method, pairs)]
-    figures = {each.source.lang: each.measure(method, pairs, retrieval).figures() for each in aligners}
+    metrics = {each.source.lang: each.measure(method, pairs, retrieval).metrics() for each in aligners}
     if path or export:
         space = joined_space(aligners, method, pairs, retrieval)
         if path:
@@ -89,10 +95,10 @@ def command(
     for note in notes:
         click.echo(note, err=True)
     if as_json:
-        print_json({"method": method, "retrieval": retrieval, "languages": figures})
+        print_json({"method": method, "retrieval": retrieval, "languages": metrics})
     else:
         header = ["lang", "pairs", "held out", "before", "after", *(f"P@{k}" for k in PRECISION_AT), "kept"]
-        click.echo(text_table(header, [_cells(lang, each) for lang, each in figures.items()]))
+        click.echo(text_table(header, [_cells(lang, each) for lang, each in metrics.items()]))
 
 
 def _by_language(values: tuple[str, ...], flag: str) -> dict[str, str]:
@@ -108,13 +114,13 @@ def _by_language(values: tuple[str, ...], flag: str) -> dict[str, str]:
     return found
 
 
-def _cells(lang: str, figures: dict[str, Any]) -> list[str]:
-    angles = (figures["angle_before"], figures["angle_after"])
-    shares = (*(figures[f"precision_at_{k}"] for k in PRECISION_AT), figures["neighbours_kept"])
+def _cells(lang: str, metrics: dict[str, Any]) -> list[str]:
+    angles = (metrics["angle_before"], metrics["angle_after"])
+    shares = (*(metrics[f"precision_at_{k}"] for k in PRECISION_AT), metrics["neighbours_kept"])
     return [
         lang,
-        str(figures["train_pairs"]),
-        str(figures["test_pairs"]),
+        str(metrics["train_pairs"]),
+        str(metrics["test_pairs"]),
         *("-" if angle is None else f"{angle:.1f}°" for angle in angles),
         *(f"{share:.1%}" for share in shares),
     ]

@@ -19,9 +19,9 @@ from msa_core.data.writing import format_of
 from msa_core.errors import MsaError
 from msa_core.inference.folders import check_replaceable, find_inputs, write_parts
 from msa_core.inference.model_reference import ModelReference, Scorer
-from msa_core.inference.scoring import GC_THRESHOLD, OrderedMap, Run, Tally, result_schema
+from msa_core.inference.scoring import GC_THRESHOLD, OrderedMap, ScoringPass, Tally, result_schema
 from msa_core.languages import language_name
-from msa_core.models.cascade import DOUBTFUL
+from msa_core.models.cascade import LOW_CONFIDENCE
 from msa_core.storage import atomic_path
 
 
@@ -29,11 +29,12 @@ from msa_core.storage import atomic_path
 @click.argument("file")
 @click.option("-o", "--output", metavar="OUT", help="A .csv, .jsonl, .xlsx or .parquet file, or a folder.")
 @model_option
-@click.option("--escalate-to", metavar="MODEL", help="A second model, for the posts that the first doubts.")
+@click.option("--escalate-to", metavar="MODEL", help="A second model, for the posts of low confidence.")
 @click.option(
+    "--threshold",
     "--doubt",
     type=click.FloatRange(0, 1),
-    default=DOUBTFUL,
+    default=LOW_CONFIDENCE,
     show_default=True,
     help="The confidence below which a post goes to --escalate-to.",
 )
@@ -48,7 +49,7 @@ def command(
     output: str | None,
     model: str,
     escalate_to: str | None,
-    doubt: float,
+    threshold: float,
     workers: int,
     scheduler: str | None,
     device: str,
@@ -66,7 +67,7 @@ def command(
     if target is not None:
         _check_target(source, target, in_parts)
     second = ModelReference.find(escalate_to) if escalate_to else None
-    scorer = Scorer(ModelReference.find(model), second, doubt, device)
+    scorer = Scorer(ModelReference.find(model), second, threshold, device)
     with ExitStack() as stack:
         stack.enter_context(_terminated_like_interrupted())
         stack.callback(gc.set_threshold, *gc.get_threshold())
@@ -82,7 +83,7 @@ def command(
             )
             schema = result_schema([table], for_excel=target is not None)
         run_chunks = stack.enter_context(_runner(workers, scheduler))
-        run = Run(scorer, schema, kind, reading, run_chunks, terminal_reporter(5))
+        run = ScoringPass(scorer, schema, kind, reading, run_chunks, terminal_reporter(5))
         if target is not None and in_parts:
             write_parts(run, inputs, target)
         elif several:

@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -42,11 +43,18 @@ def terminal_reporter(seconds: float = 2.0) -> Reporter:
     """Return a reporter that prints progress on standard error, at most once every ``seconds``."""
     last = time.monotonic()
 
-    def report(fraction: float, message: str = "", **figures: float) -> None:
+    def report(fraction: float, message: str = "", **metrics: float) -> None:
         nonlocal last
         if time.monotonic() - last >= seconds:
             last = time.monotonic()
-            numbers = "".join(f"  {name} {value:.4g}" for name, value in figures.items())
+            numbers = "".join(f"  {name} {value:.4g}" for name, value in metrics.items())
             click.echo(f"{fraction:4.0%}  {message}{numbers}", err=True)
 
     return report
+
+
+def text_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Format the header and rows with their columns lined up."""
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in (header, *rows))
+    return "\n".join(lines)

@@ -10,8 +10,7 @@ from msa_core.cli.reading import read_options
 from msa_core.data import ReadOptions
 from msa_core.embeddings.building import checked_language, corpus_texts, destination
 from msa_core.embeddings.skipgram import PAPER_VECTORS, VectorSettings, train_vectors
-from msa_core.embeddings.store import save_vectors
-from msa_core.embeddings.writing import write_vec
+from msa_core.embeddings.store import save_vectors, write_vec
 from msa_core.errors import MsaError
 from msa_core.preprocessing import PRESETS, Tokenizer
 

@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from msa_core.cli.common import json_option, model_option, print_json, terminal_reporter
+from msa_core.cli.common import json_option, model_option, print_json, terminal_reporter, text_table
 from msa_core.cli.reading import read_options
-from msa_core.cli.text_table import text_table
 from msa_core.data import ReadOptions
 from msa_core.evaluation.measures import MEASURES, measures_in, written
 from msa_core.languages import language_name
@@ -42,18 +41,18 @@ def command(
     run = scored_run(load_model(model), posts, Path(file).stem, split, terminal_reporter())
     if name is not None:
         save_run(name, run)
-    figures = run.figures()
-    if left_out := len(posts) - figures["rows"]:
+    metrics = run.metrics()
+    if left_out := len(posts) - metrics["rows"]:
         click.echo(f"Left out {left_out:,} rows with no label or rating.", err=True)
     if as_json:
-        print_json(figures)
+        print_json(metrics)
     else:
-        click.echo(_table(figures))
+        click.echo(_table(metrics))
 
 
-def _table(figures: dict[str, Any]) -> str:
-    measures = measures_in([figures])
-    parts = {"All": figures} | {language_name(lang): own for lang, own in figures["by_lang"].items()}
+def _table(metrics: dict[str, Any]) -> str:
+    measures = measures_in([metrics])
+    parts = {"All": metrics} | {language_name(lang): own for lang, own in metrics["by_lang"].items()}
     rows = [
         [name, f"{own['rows']:,}", f"{own['unscored']:,}", *(written(own, measure) for measure in measures)]
         for name, own in parts.items()

@@ -70,9 +70,8 @@ def command(
 ) -> None:
     """Write the dashboard for a file of posts as one offline page."""
     from msa_core.analysis.matching import keyword_topics
-    from msa_core.analysis.periods import TwoPeriods
-    from msa_core.analysis.scoring import analyse
-    from msa_core.analysis.times import time_zone
+    from msa_core.analysis.periods import TwoPeriods, time_zone
+    from msa_core.analysis.scored import analyse
     from msa_core.analysis.view import Settings, View
     from msa_core.models.loading import load_model
     from msa_core.projects.corrections import stored_corrections

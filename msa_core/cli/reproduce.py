@@ -9,9 +9,15 @@ from typing import Any
 
 import click
 
-from msa_core.cli.common import device_option, json_option, print_json, seed_option, terminal_reporter
+from msa_core.cli.common import (
+    device_option,
+    json_option,
+    print_json,
+    seed_option,
+    terminal_reporter,
+    text_table,
+)
 from msa_core.cli.reading import read_options
-from msa_core.cli.text_table import text_table
 from msa_core.data import ReadOptions
 from msa_core.errors import MsaError
 from msa_core.papers import PAPERS, VERDICTS
@@ -88,7 +94,7 @@ def _report(results: dict[str, Any]) -> str:
     tables: dict[str, list[list[str]]] = {}
     for row in results["rows"]:
         mean, sd, low, high, printed = (
-            _figure(row.get(key)) for key in ("mean", "sd", "low", "high", "paper")
+            _number(row.get(key)) for key in ("mean", "sd", "low", "high", "paper")
         )
         cells = [row["system"], row["metric"], mean, sd, f"{low} to {high}" if "low" in row else "-", printed]
         tables.setdefault(row.get("table", "Results"), []).append(cells)
@@ -101,5 +107,5 @@ def _report(results: dict[str, Any]) -> str:
     return "\n\n".join([*parts, textwrap.fill(results["method"], 110)])
 
 
-def _figure(value: float | None) -> str:
+def _number(value: float | None) -> str:
     return "-" if value is None else f"{value:.{3 if abs(value) < 2 else 1}f}"

@@ -9,7 +9,7 @@ from msa_core.languages.chinese import CHINESE
 from msa_core.preprocessing import PRESETS, Tokenizer, detect_language
 from msa_core.preprocessing.triage import MAX_CHARACTERS
 
-LONGEST_LINE = 50 * MAX_CHARACTERS
+MAX_LINE_CHARACTERS = 50 * MAX_CHARACTERS
 
 
 @click.command("tokenize")
@@ -28,9 +28,9 @@ def command(lang: str | None, preset: str, chinese_segmenter: str, spans: bool, 
     tokenizer = Tokenizer(preset, chinese_segmenter)
     try:
         for number, line in enumerate(click.open_file("-", encoding=encoding), 1):
-            if len(line) > LONGEST_LINE:
-                click.echo(f"Line {number} is cut at {LONGEST_LINE:,} characters.", err=True)
-            text = line[:LONGEST_LINE]
+            if len(line) > MAX_LINE_CHARACTERS:
+                click.echo(f"Line {number} is cut at {MAX_LINE_CHARACTERS:,} characters.", err=True)
+            text = line[:MAX_LINE_CHARACTERS]
             print_json((tokenizer.spans if spans else tokenizer.tokens)(text, code or detect_language(text)))
     except (UnicodeError, LookupError) as error:
         raise MsaError(

@@ -33,18 +33,18 @@ def checked_language(written: str) -> str:
     return code
 
 
-def unused_path(shelf: str, name: str) -> Path:
+def unused_path(category: str, name: str) -> Path:
     """Return the path for a new item, or raise if its name is taken."""
     workspace = Workspace()
-    path = workspace.path_for(shelf, name)
-    if workspace.has(shelf, name):
+    path = workspace.path_for(category, name)
+    if workspace.has(category, name):
         raise MsaError(f"The name '{name}' is taken. Choose another, or delete that one in the Library.")
     return path
 
 
-def destination(shelf: str, name: str) -> Path:
+def destination(category: str, name: str) -> Path:
     """Return where a command's ``--name`` points: a ``.safetensors`` path, or a name in the workspace."""
-    return Path(name).expanduser() if name.endswith(SUFFIX) else Workspace().path_for(shelf, name)
+    return Path(name).expanduser() if name.endswith(SUFFIX) else Workspace().path_for(category, name)
 
 
 def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAULT_LIMIT) -> Vectors:
@@ -62,8 +62,7 @@ def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAUL
 
 
 def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> list[str]:
-    """Read the posts of a file or data set, dropping any that its language column says are not in ``lang``.
-    """
+    """Read the posts of a file or data set, dropping any marked as another language than ``lang``."""
     posts = load_posts(corpus, replace(reading, lang=None) if reading else None).posts
     texts = posts["text"][posts["lang"].isna() | (posts["lang"] == lang)].dropna()
     if texts.empty:

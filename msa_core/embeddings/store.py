@@ -1,8 +1,8 @@
-"""Word vectors on disk."""
+"""Word vectors on disk: in the workspace, and as the ``.vec`` text that gensim, fastText and MUSE read."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
 from msa_core.storage import (
     Array,
+    atomic_path,
     dequantise,
     pack_strings,
     quantise,
@@ -67,3 +68,25 @@ def load_vectors(name: str) -> Vectors:
     """Load stored or shipped word vectors, or a file that MSA exported."""
 
     return open_vectors(Workspace().find("vectors", name))
+
+
+def vec_lines(vectors: Vectors) -> Iterator[bytes]:
+    """Yield the header, then a line for each word. A space inside a word becomes ``_``."""
+    rows: dict[str, int] = {}
+    for row, word in enumerate(vectors.words):
+        rows.setdefault("_".join(word.split()) or "_", row)
+    numbers = " %.7g" * vectors.dimensions
+    yield f"{len(rows)} {vectors.dimensions}\n".encode()
+    for word, row in rows.items():
+        yield f"{word}{numbers % tuple(vectors.matrix[row].tolist())}\n".encode("utf-8", "replace")
+
+
+def vec_bytes(vectors: Vectors) -> bytes:
+    """Return the whole ``.vec`` file."""
+    return b"".join(vec_lines(vectors))
+
+
+def write_vec(vectors: Vectors, path: Path) -> None:
+    """Write a ``.vec`` file, whole or not at all."""
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        file.writelines(vec_lines(vectors))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from msa_core.embeddings.spelling import token_spellings
+from msa_core.languages import get_language
 from msa_core.preprocessing.symbols import EMOTICON, URL, USER
 from msa_core.storage import Array
 
@@ -27,8 +29,7 @@ class Vectors:
 
     @cached_property
     def loose_index(self) -> dict[str, int]:
-        """Return :attr:`index` with looser keys: ``haus`` finds ``Haus``, and Simplified finds Traditional.
-        """
+        """Return :attr:`index` with loose keys: ``haus`` finds ``Haus``, and Simplified finds Traditional."""
         spellings = token_spellings(self.words, self.lang)
         return {word: row for row, word in reversed(list(enumerate(spellings)))} | self.index
 
@@ -50,3 +51,11 @@ class Vectors:
             if spelling != word and word.isalpha() and word not in (URL, USER, EMOTICON):
                 words[row] = spelling
         return replace(self, words=words)
+
+
+def token_spellings(words: Sequence[str], lang: str) -> list[str]:
+    """Return each word in lower case and NFKC, and in Simplified script if it is Chinese."""
+    text = "\n".join(word.replace("\n", " ").replace("\0", "") for word in words)
+    text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).lower()
+    convert = get_language(lang).convert
+    return (convert(text) if convert else text).split("\n") if words else []

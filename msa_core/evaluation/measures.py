@@ -28,15 +28,15 @@ MEASURES = {
 }
 
 
-def measures_in(figures: Iterable[Mapping[str, Any]]) -> list[str]:
+def measures_in(metrics: Iterable[Mapping[str, Any]]) -> list[str]:
     """Return the names of the metrics that any of these results has."""
-    present = {name for own in figures for name, value in own.items() if value is not None}
+    present = {name for own in metrics for name, value in own.items() if value is not None}
     return [name for name in MEASURES if name in present]
 
 
-def written(figures: Mapping[str, Any], measure: str) -> str:
+def written(metrics: Mapping[str, Any], measure: str) -> str:
     """Format a metric with its interval, if it has one."""
-    if figures.get(measure) is None:
+    if metrics.get(measure) is None:
         return "-"
-    interval = figures["intervals"].get(measure)
-    return f"{figures[measure]:.3f}" + (f" ({interval[0]:.3f}–{interval[1]:.3f})" if interval else "")
+    interval = metrics["intervals"].get(measure)
+    return f"{metrics[measure]:.3f}" + (f" ({interval[0]:.3f}–{interval[1]:.3f})" if interval else "")

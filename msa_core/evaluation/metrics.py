@@ -99,8 +99,7 @@ def ece(confidence: Array, correct: Array) -> float:
 
 
 def coverage_curve(confidence: Array, correct: Array, steps: int = 20) -> list[dict[str, float]]:
-    """Return the accuracy of the most confident 5%, 10%… of the posts, and the least confidence among them.
-    """
+    """Return the accuracy and the lowest confidence among the most confident 5%, 10%… of the posts."""
     order = np.argsort(-confidence, kind="stable")
     right = np.cumsum(correct[order])
     kept = np.unique(np.ceil(np.arange(1, steps + 1) * len(order) / steps).astype(int))

@@ -52,6 +52,6 @@ def _rounded(value: Any) -> Any:
     return value
 
 
-def right_answers(figures: dict[str, Any]) -> Array:
+def right_answers(metrics: dict[str, Any]) -> Array:
     """Return whether a model was right on each post of one language of a test, for a paired test."""
-    return np.unpackbits(np.frombuffer(base64.b64decode(figures["right"]), np.uint8), count=figures["rows"])
+    return np.unpackbits(np.frombuffer(base64.b64decode(metrics["right"]), np.uint8), count=metrics["rows"])

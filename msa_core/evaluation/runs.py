@@ -26,20 +26,20 @@ _WARM_UP_POSTS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class EvaluationRun:
     """A model's predictions (see ``evaluation.scoring.answers``); ``meta`` names the model and data."""
 
     answers: pd.DataFrame
     meta: dict[str, Any]
 
-    def figures(self) -> dict[str, Any]:
+    def metrics(self) -> dict[str, Any]:
         """Return the measures, overall and ``by_lang``, with the model's name and speed."""
         return summarise(self.answers) | self.meta
 
 
 def scored_run(
     model: Model, posts: pd.DataFrame, data: str, split: str | None = None, report: Reporter = silent
-) -> Run:
+) -> EvaluationRun:
     """Score the labelled posts. Speed is in posts a second, once dictionaries and weights are loaded."""
     warm_up = posts.reindex(columns=["text", "lang"]).iloc[:: len(posts) // _WARM_UP_POSTS + 1]
     model.predict(warm_up["text"], warm_up["lang"])
@@ -51,21 +51,21 @@ def scored_run(
     meta["posts_per_second"] = len(answered) / seconds if seconds else None
     if "translation" in model.card:
         meta["translation"] = model.card["translation"]
-    return Run(answered, meta)
+    return EvaluationRun(answered, meta)
 
 
-def save_run(name: str, run: Run) -> None:
+def save_run(name: str, run: EvaluationRun) -> None:
     """Save a run in the workspace, replacing any of that name."""
     Workspace().save_table("runs", name, run.answers, run.meta)
 
 
-def load_run(name: str) -> Run:
+def load_run(name: str) -> EvaluationRun:
     """Load a stored run."""
     answered, meta = Workspace().load_table("runs", name)
     needed = {"text", "lang", "label", "rating", "sentiment", "confidence", "predicted_rating"}
     if not needed <= set(answered.columns):
         raise MsaError(f"'{name}' lacks part of a run. Score the model again.")
-    return Run(answered, meta)
+    return EvaluationRun(answered, meta)
 
 
 def hand_over(posts: pd.DataFrame, folder: Path) -> None:

@@ -24,8 +24,7 @@ _MEASURES = {
 
 
 def evaluate(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> dict[str, Any]:
-    """Return the metrics of ``msa evaluate``: over all labelled rows, and for each language in ``by_lang``.
-    """
+    """Return the metrics of ``msa evaluate``: over all labelled rows, and per language in ``by_lang``."""
     return summarise(answers(model, posts, report))
 
 
@@ -68,11 +67,11 @@ def predictions(model: Model, posts: pd.DataFrame, report: Reporter = silent) ->
 def summarise(answered: pd.DataFrame) -> dict[str, Any]:
     """Return the metrics of all the :func:`answers`, and of each language's under ``by_lang``."""
     rates = bool(answered["predicted_rating"].notna().any())
-    by_lang = {str(lang): figures(rows, rates) for lang, rows in answered.groupby("lang")}
-    return {**figures(answered, rates), "by_lang": by_lang}
+    by_lang = {str(lang): compute_metrics(rows, rates) for lang, rows in answered.groupby("lang")}
+    return {**compute_metrics(answered, rates), "by_lang": by_lang}
 
 
-def figures(answered: pd.DataFrame, rates: bool) -> dict[str, Any]:
+def compute_metrics(answered: pd.DataFrame, rates: bool) -> dict[str, Any]:
     """Return the metrics with their 95% ``intervals``, and the counts and curves behind them.
 
     ``macro_mae`` is there if the posts have ratings, and None unless the model ``rates``.

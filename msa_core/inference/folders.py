@@ -14,7 +14,7 @@ from msa_core.data.options import ReadOptions, listed
 from msa_core.data.table import Table, open_table
 from msa_core.data.writing import get_writer
 from msa_core.errors import Message, MsaError
-from msa_core.inference.scoring import Run
+from msa_core.inference.scoring import ScoringPass
 
 MANIFEST = "_msa.json"
 PART_ROWS = 100_000
@@ -73,10 +73,12 @@ def check_replaceable(folder: Path) -> None:
         return
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
     if names and not (MANIFEST in names and all(map(_PART.fullmatch, names - {MANIFEST}))):
-        raise MsaError(f"{folder} exists and is not an earlier result. Name a new or empty folder with -o.")
+        raise MsaError(
+            f"{folder} exists and is not an earlier result.", "Name a new or empty folder.", flag="-o"
+        )
 
 
-def write_parts(run: Run, inputs: Inputs, folder: Path) -> None:
+def write_parts(run: ScoringPass, inputs: Inputs, folder: Path) -> None:
     """Write the results as Parquet parts, in a hidden folder that is renamed when all are written."""
     folder = folder.resolve()
     hidden = folder.with_name(f".{uuid.uuid4().hex}.part")

@@ -12,7 +12,7 @@ import numpy as np
 from msa_core.data.table import CHUNK_ROWS
 from msa_core.errors import MsaError
 from msa_core.models.base import RESULT_COLUMNS, Model
-from msa_core.models.cascade import DOUBTFUL, Cascade
+from msa_core.models.cascade import LOW_CONFIDENCE, Cascade
 from msa_core.models.loading import HUB_PREFIX, load_model
 from msa_core.models.registry import get_kind
 from msa_core.preprocessing.triage import Languages
@@ -57,7 +57,7 @@ class Scorer:
 
     first: ModelReference
     second: ModelReference | None = None
-    doubt: float = DOUBTFUL
+    threshold: float = LOW_CONFIDENCE
     device: str = "auto"
 
     @property
@@ -69,7 +69,9 @@ class Scorer:
         """Score posts and return the result columns as lists, with None for a missing value."""
         with _LOADING:
             first = _opened(self.first, self.device)
-            model = Cascade(first, _opened(self.second, self.device), self.doubt) if self.second else first
+            model = (
+                Cascade(first, _opened(self.second, self.device), self.threshold) if self.second else first
+            )
         columns = model.predict_columns(texts, langs)
         return {name: _cells(columns[name], kind) for name, kind in RESULT_TYPES.items()}
 

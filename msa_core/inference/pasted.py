@@ -9,8 +9,8 @@ from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
 from msa_core.models.base import Model
 
-MOST_POSTS = 10_000
-MOST_CHARACTERS = 5_000_000
+MAX_POSTS = 10_000
+MAX_CHARACTERS = 5_000_000
 SEPARATORS = {"auto": "Automatic", "line": "Each line", "blank": "A blank line", "none": "It is one post"}
 
 # Model-written, about an invented brand.
@@ -47,9 +47,9 @@ def separator_of(pasted: str) -> str:
 
 def split_posts(pasted: str, separator: str = "auto") -> list[str]:
     """Split pasted text into posts, by one of ``SEPARATORS``."""
-    if len(pasted) > MOST_CHARACTERS:
+    if len(pasted) > MAX_CHARACTERS:
         raise MsaError(
-            f"That is over {MOST_CHARACTERS:,} characters. Save it as a file and open it on Analyse."
+            f"That is over {MAX_CHARACTERS:,} characters. Save it as a file and open it on Analyse."
         )
     pasted = pasted.replace("\r\n", "\n").replace("\r", "\n").strip()
     separator = separator_of(pasted) if separator == "auto" else separator
@@ -57,8 +57,8 @@ def split_posts(pasted: str, separator: str = "auto") -> list[str]:
         [pasted] if separator == "none" else re.split("\n" if separator == "line" else _BLANK_LINE, pasted)
     )
     posts = [part.strip() for part in parts if part.strip()]
-    if len(posts) > MOST_POSTS:
-        raise MsaError(f"That is over {MOST_POSTS:,} posts. Save them as a file and open it on Analyse.")
+    if len(posts) > MAX_POSTS:
+        raise MsaError(f"That is over {MAX_POSTS:,} posts. Save them as a file and open it on Analyse.")
     return posts
 
 

@@ -49,7 +49,7 @@ class Tally:
 
 
 @dataclass
-class Run:
+class ScoringPass:
     """One pass of a model over some tables, which yields encoded chunks in the file format ``kind``."""
 
     scorer: Scorer

@@ -21,7 +21,7 @@ from msa_core.storage import atomic_path
 from msa_core.workspace import Workspace
 
 JOB_FORMAT = 1
-ORDER, STATE, FIGURES, LOG, RESERVE, WORK = (
+ORDER, STATE, METRICS, LOG, RESERVE, WORK = (
     "job.json", "state.json", "figures.jsonl", "log.txt", "reserve", "work",
 )  # fmt: skip
 ACTIVE = ("queued", "running")
@@ -61,12 +61,11 @@ class Job:
         """Return the folder that the task was given."""
         return self.home / WORK
 
-    def figures(self) -> list[dict[str, Any]]:
-        """Return each progress report that carried metrics, with its ``fraction`` and ``message``, in order.
-        """
+    def metrics(self) -> list[dict[str, Any]]:
+        """Return the progress reports that carried metrics, each with its ``fraction`` and ``message``."""
         rows = []
         with suppress(OSError):
-            for line in (self.home / FIGURES).read_bytes().splitlines():
+            for line in (self.home / METRICS).read_bytes().splitlines():
                 with suppress(ValueError):  # A killed worker may leave half a line.
                     rows.append(json.loads(line))
         return rows

@@ -21,7 +21,7 @@ _TURN_SECONDS = 0.5
 
 
 class Progress:
-    """The job's reporter. It keeps ``state.json`` fresh and appends figures to their log."""
+    """The job's reporter. It keeps ``state.json`` fresh and appends metrics to their log."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -30,13 +30,13 @@ class Progress:
         self.origin = (self.started, 0.0)
         self.state: dict[str, Any] = {"fraction": job.fraction, "message": "Starting"}
 
-    def __call__(self, fraction: float, message: str = "", **figures: float) -> None:
+    def __call__(self, fraction: float, message: str = "", **metrics: float) -> None:
         now, fraction = time.monotonic(), min(max(float(fraction), 0.0), 1.0)
         changed = bool(message) and not any(map(str.isdigit, message)) and message != self.state["message"]
         self.state |= {"fraction": fraction, "message": message or self.state["message"]}
-        if figures:
-            row = {name: float(value) for name, value in figures.items()}
-            with (self.job.home / record.FIGURES).open("a", encoding="utf-8") as log:
+        if metrics:
+            row = {name: float(value) for name, value in metrics.items()}
+            with (self.job.home / record.METRICS).open("a", encoding="utf-8") as log:
                 log.write("\n" + json.dumps(row | {"fraction": fraction, "message": message}))
         # The pace is measured from the first step forward, past imports and restored checkpoints.
         if self.origin[1] == 0 or fraction <= max(self.origin[1], self.job.fraction):

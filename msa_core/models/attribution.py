@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 MAX_STRETCHES = 80  # A longer post is taken out a few words at a time.
 MAX_HIGHLIGHTS = 6
-LEAST_WEIGHT = 0.15
-LEAST_SHARE = 0.25
+MIN_WEIGHT = 0.15
+MIN_SHARE = 0.25
 
 
 class Highlight(NamedTuple):
@@ -36,15 +36,15 @@ def occlusion(model: Model, text: str, lang: str | None) -> list[Highlight]:
     stretches = _stretches(scored, lang)
     variants = [scored, *(f"{scored[:start]} {scored[end:]}" for start, end in stretches)]
     langs = [lang] * len(variants)
-    chances = model.calibration.chances(model.scores(variants, langs).sentiment, langs) + 1e-12
-    odds = np.log(chances[:, 2] / chances[:, 0])
+    probabilities = model.calibration.probabilities(model.scores(variants, langs).sentiment, langs) + 1e-12
+    odds = np.log(probabilities[:, 2] / probabilities[:, 0])
     weights = odds[0] - odds[1:]
-    least = max(LEAST_WEIGHT, LEAST_SHARE * np.abs(weights).max(initial=0))
+    min_weight = max(MIN_WEIGHT, MIN_SHARE * np.abs(weights).max(initial=0))
     strongest = sorted(np.argsort(-np.abs(weights))[:MAX_HIGHLIGHTS])
     return [
         Highlight(stretches[i][0] + shift, stretches[i][1] + shift, float(weights[i]))
         for i in strongest
-        if abs(weights[i]) >= least
+        if abs(weights[i]) >= min_weight
     ]
 
 

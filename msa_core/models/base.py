@@ -1,35 +1,92 @@
-"""The interface that every kind of model implements."""
+"""The interface that every kind of model implements, and the options that it trains with."""
 
 from __future__ import annotations
 
+import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
+from msa_core.errors import MsaError
 from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models import ratings
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
-from msa_core.models.options import FitOptions
 from msa_core.preprocessing.triage import Languages, as_texts, triage
+from msa_core.progress import Reporter, silent
 from msa_core.storage import Array, content_digest, write_bundle
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from msa_core.alignment.space import Space
     from msa_core.models.attribution import Highlight
 
+Settings = TypeVar("Settings")
 RESULT_COLUMNS = (
     "lang", "status", "sentiment", "confidence", "p_negative", "p_neutral", "p_positive",
     "rating", "intensity", "model",
 )  # fmt: skip
 BATCH_POSTS = 10_000
-FEWEST_RATED = 10
+MIN_RATED = 10
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    """Training options.
+
+    ``preset`` is ``default`` or ``paper``: it picks the preprocessing and the kind's settings.
+
+    ``settings`` overrides single fields of those. ``checkpoints`` is a folder of this run's own:
+    training started again with the same one goes on from where it was.
+    """
+
+    space: Space | None = None
+    preset: str = "default"
+    chinese_segmenter: str = "rjieba"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    start_from: Model | None = None
+    seed: int = 0
+    device: str = "auto"
+    checkpoints: Path | None = None
+    report: Reporter = silent
+
+    def checkpoint(self, name: str) -> Path | None:
+        """Return the checkpoint file for one stage of training, if the run keeps any."""
+        return self.checkpoints / f"{name}.safetensors" if self.checkpoints else None
+
+    def need_space(self) -> Space:
+        """Return the space, for a kind that cannot train without one."""
+        if self.space is None:
+            raise MsaError("This kind of model needs word vectors. Name a space, such as 'starter'.")
+        return self.space
+
+    def override(self, defaults: Settings) -> Settings:
+        """Return a settings dataclass with ``settings`` applied. Text is parsed as the default's type."""
+        known: dict[str, Any] = vars(defaults)
+        changes = {}
+        for name, value in self.settings.items():
+            if name not in known:
+                raise MsaError(f"There is no setting '{name}'. Choose among {', '.join(known)}.")
+            try:
+                changes[name] = _like(known[name], value)
+            except (KeyError, TypeError, ValueError) as error:
+                raise MsaError(f"'{value}' does not suit {name}. Give a value like {known[name]}.") from error
+        return dataclasses.replace(defaults, **changes)  # type: ignore[type-var]
+
+
+def _like(default: Any, value: Any) -> Any:
+    if isinstance(default, tuple):
+        parts = value.split(",") if isinstance(value, str) else value
+        return tuple(_like(default[0], part) if default else part for part in parts)
+    if isinstance(default, bool):
+        return {"true": True, "false": False}[str(value).lower()]
+    return type(default)(value) if isinstance(default, int | float | str) else value
 
 
 @dataclass(frozen=True)
@@ -69,8 +126,7 @@ class Model(ABC):
 
     @abstractmethod
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
-        """Return the logits of one or more posts, each in one of ``languages`` and at most 2,000 characters.
-        """
+        """Return the logits of one or more posts, each in one of ``languages`` and not too long."""
 
     @abstractmethod
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -81,9 +137,9 @@ class Model(ABC):
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
         """Rebuild a model from the result of :meth:`state`."""
 
-    def choose_ratings(self, chances: Array) -> Array:
+    def choose_ratings(self, probabilities: Array) -> Array:
         """Choose a rating for each row of five-point probabilities."""
-        return ratings.median_rating(chances)
+        return ratings.median_rating(probabilities)
 
     def predict(self, texts: str | Iterable[Any], langs: Languages = None) -> pd.DataFrame:
         """Return a row of ``RESULT_COLUMNS`` for each text.
@@ -107,7 +163,7 @@ class Model(ABC):
         posts = triage(as_texts(texts), langs, self.languages)
         count = len(posts.langs)
         status, sentiment = np.array(posts.statuses, object), np.full(count, None, object)
-        chances, rating, intensity = (
+        probabilities, rating, intensity = (
             np.full((count, 3), np.nan),
             np.full(count, np.nan),
             np.full(count, np.nan),
@@ -116,17 +172,17 @@ class Model(ABC):
             batch = slice(start, start + BATCH_POSTS)
             rows = np.array(posts.rows[batch])
             scores = self.scores(posts.texts[batch], posts.scoring_langs[batch])
-            chances[rows] = self.calibration.chances(scores.sentiment, posts.scoring_langs[batch])
-            classes = chances[rows].argmax(axis=1)
+            probabilities[rows] = self.calibration.probabilities(scores.sentiment, posts.scoring_langs[batch])
+            classes = probabilities[rows].argmax(axis=1)
             sentiment[rows] = np.array(SENTIMENTS, object)[classes]
             if scores.rating is not None:
-                steps = self.rating_calibration.chances(scores.rating, posts.scoring_langs[batch])
+                steps = self.rating_calibration.probabilities(scores.rating, posts.scoring_langs[batch])
                 rating[rows] = ratings.agreeing(self.choose_ratings(steps), classes)
                 intensity[rows] = ratings.expected_rating(steps)
             if scores.truncated is not None:
                 status[rows[scores.truncated]] = "truncated"
         columns = (
-            np.array(posts.langs, object), status, sentiment, chances.max(axis=1), *chances.T,
+            np.array(posts.langs, object), status, sentiment, probabilities.max(axis=1), *probabilities.T,
             rating, intensity, np.full(count, self.identity, object),
         )  # fmt: skip
         return dict(zip(RESULT_COLUMNS, columns, strict=True))
@@ -166,7 +222,7 @@ class Model(ABC):
         steps = answers["rating"].to_numpy(float, na_value=-3).astype(int) + 2
         if (
             scores.rating is not None
-            and np.bincount(steps[steps >= 0], minlength=len(RATINGS)).min() >= FEWEST_RATED
+            and np.bincount(steps[steps >= 0], minlength=len(RATINGS)).min() >= MIN_RATED
         ):
             self.rating_calibration = fitted(scores.rating, steps, True)
         vars(self).pop("digest", None)

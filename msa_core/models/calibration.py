@@ -39,7 +39,7 @@ class Calibration:
 
     by_lang: dict[str, list[float]] = field(default_factory=dict)
 
-    def chances(self, logits: Array, langs: Sequence[str]) -> Array:
+    def probabilities(self, logits: Array, langs: Sequence[str]) -> Array:
         """Return the calibrated probabilities of posts in these languages."""
         general = self.by_lang.get(ANY_LANGUAGE, _unchanged(logits))
         number = {lang: row for row, lang in enumerate(self.by_lang, 1)}
@@ -71,9 +71,9 @@ def _fit(logits: Array, classes: Array, weights: Array, prior: Array, firmness: 
     truth = np.eye(logits.shape[1])[classes]
 
     def loss(fit: Array) -> tuple[float, Array]:
-        chances = softmax(logits * fit[0] + fit[1:])
-        error = (chances - truth) * weights[:, None]
-        surprise = -weights @ np.log((chances * truth).sum(axis=1) + 1e-12)
+        probabilities = softmax(logits * fit[0] + fit[1:])
+        error = (probabilities - truth) * weights[:, None]
+        surprise = -weights @ np.log((probabilities * truth).sum(axis=1) + 1e-12)
         slope = np.r_[(error * logits).sum(), error.sum(axis=0)] + firmness * (fit - prior)
         return float(surprise + firmness / 2 * ((fit - prior) ** 2).sum()), slope
 

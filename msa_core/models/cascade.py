@@ -10,27 +10,27 @@ from msa_core.models.base import Model
 from msa_core.preprocessing.triage import Languages, as_texts
 from msa_core.storage import Array
 
-DOUBTFUL = 0.6  # Pages flag a post whose confidence is below this.
+LOW_CONFIDENCE = 0.6  # Pages flag a post whose confidence is below this.
 
 
 class Cascade:
     """Two models in sequence. Each row's ``model`` column names the one that answered it."""
 
-    def __init__(self, first: Model, second: Model, threshold: float = DOUBTFUL) -> None:
+    def __init__(self, first: Model, second: Model, threshold: float = LOW_CONFIDENCE) -> None:
         if not 0 <= threshold <= 1:
-            raise MsaError(f"The doubt threshold is {threshold}. Give a confidence from 0 to 1.")
+            raise MsaError(f"The confidence threshold is {threshold}. Give a confidence from 0 to 1.")
         self.first, self.second, self.threshold = first, second, threshold
 
     def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:
         """Return the result columns, from the second model for low confidence or an unsupported language."""
         texts = as_texts(texts)
         columns = self.first.predict_columns(texts, langs)
-        doubted = np.flatnonzero(
+        uncertain = np.flatnonzero(
             (columns["confidence"] < self.threshold) | (columns["status"] == "unsupported")
         )
-        if len(doubted):
-            again = self.second.predict_columns([texts[row] for row in doubted], columns["lang"][doubted])
+        if len(uncertain):
+            again = self.second.predict_columns([texts[row] for row in uncertain], columns["lang"][uncertain])
             answered = ~np.isnan(again["confidence"])
             for name, values in again.items():
-                columns[name][doubted[answered]] = values[answered]
+                columns[name][uncertain[answered]] = values[answered]
         return columns

@@ -26,8 +26,7 @@ def save_checkpoint(
 def restore_checkpoint(
     path: Path | None, tensors: Mapping[str, Tensor], optimisers: Sequence[Optimizer]
 ) -> dict[str, Any]:
-    """Load a checkpoint into ``tensors`` and the optimisers, and return its position ({} if there is none).
-    """
+    """Load a checkpoint into ``tensors`` and the optimisers, and return its position, or {} if none."""
     if path is None or not path.exists():
         return {}
     bundle = read_bundle(path, "checkpoint")

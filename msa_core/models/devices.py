@@ -35,8 +35,7 @@ def describe_device(device: torch.device) -> str:
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Return whether the device does bfloat16 arithmetic in hardware, and ``MSA_FLOAT32`` does not forbid it.
-    """
+    """Return whether the device has bfloat16 in hardware, and ``MSA_FLOAT32`` does not forbid it."""
     if os.environ.get("MSA_FLOAT32", "0") not in ("", "0"):
         return False
     if device.type == "cuda":

@@ -9,19 +9,19 @@ from msa_core.storage import Array
 _LOWEST, _HIGHEST = np.array([-2, -1, 0]), np.array([0, 1, 2])
 
 
-def median_rating(chances: Array) -> Array:
+def median_rating(probabilities: Array) -> Array:
     """Return the median rating, which minimises MAEᴹ under equal class shares."""
-    return np.asarray((chances.cumsum(axis=1)[:, :-1] < 0.5).sum(axis=1) - 2)
+    return np.asarray((probabilities.cumsum(axis=1)[:, :-1] < 0.5).sum(axis=1) - 2)
 
 
-def likeliest_rating(chances: Array) -> Array:
-    """Return the rating with the highest chance, as in Balikas et al."""
-    return np.asarray(chances.argmax(axis=1) - 2)
+def likeliest_rating(probabilities: Array) -> Array:
+    """Return the rating with the highest probability, as in Balikas et al."""
+    return np.asarray(probabilities.argmax(axis=1) - 2)
 
 
-def expected_rating(chances: Array) -> Array:
+def expected_rating(probabilities: Array) -> Array:
     """Return the expected rating, which results call ``intensity``."""
-    return np.asarray(chances @ np.array(RATINGS, float))
+    return np.asarray(probabilities @ np.array(RATINGS, float))
 
 
 def agreeing(ratings: Array, classes: Array) -> Array:

@@ -71,12 +71,12 @@ def _lu_tables(rows: Rows) -> Iterator[Table]:
     yield Table(
         GRID,
         f"The shared CNN on the {folds} fold{'s' * (folds != 1)} run for every K, so small gaps are noise. "
-        "The paper's figures are in brackets.",
+        "The paper's scores are in brackets.",
         _against_pairs([row for row in rows if "on_grid_folds" in row], "on_grid_folds", 3),
     )
     yield Table(
         ANGLE_TABLE,
-        "The mean angle, in degrees, between held-out translations. The paper's figures are in brackets.",
+        "The mean angle, in degrees, between held-out translations. The paper's scores are in brackets.",
         _against_pairs(of(ANGLE_TABLE), "mean", 1),
     )
 
@@ -84,11 +84,11 @@ def _lu_tables(rows: Rows) -> Iterator[Table]:
 def _accuracy_line(row: Mapping[str, Any]) -> dict[str, str]:
     line = {"System": row["system"], "Accuracy": f"{row['mean']:.3f} ({row['low']:.3f}–{row['high']:.3f})"}
     line |= {"Paper": _number(row["paper"], 3)}
-    line |= {language_name(lang): f"{figure:.3f}" for lang, figure in row["by_lang"].items()}
+    line |= {language_name(lang): f"{value:.3f}" for lang, value in row["by_lang"].items()}
     return line | {"Against OT": in_points(row["against_ot"]) if row.get("against_ot") else ""}
 
 
-def _against_pairs(rows: Rows, figure: str, decimals: int) -> pd.DataFrame:
+def _against_pairs(rows: Rows, value: str, decimals: int) -> pd.DataFrame:
     """Tabulate a row for each map and language, and a column for each K. Unmapped vectors have no K."""
     counts = sorted({row["pairs"] for row in rows} - {0})
     lines: dict[tuple[str, str], dict[str, str]] = {}
@@ -99,7 +99,7 @@ def _against_pairs(rows: Rows, figure: str, decimals: int) -> pd.DataFrame:
         )
         printed = "" if row["paper"] is None else f" ({_number(row['paper'], decimals)})"
         for count in [row["pairs"]] if row["pairs"] else counts:
-            line[f"K={count}"] = _number(row[figure], decimals) + printed
+            line[f"K={count}"] = _number(row[value], decimals) + printed
     return _frame(list(lines.values()))
 
 

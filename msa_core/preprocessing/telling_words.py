@@ -29,10 +29,10 @@ def elected(words: Collection[str]) -> str | None:
     Every language borrows English words, so English must have all the votes and half of the words.
     """
     votes = Counter(filter(None, map(_table().get, words)))
-    (best, most), (_, second) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
-    if best == "en" and (second or 2 * most < len(words)):
+    (best, first), (_, second) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
+    if best == "en" and (second or 2 * first < len(words)):
         return None
-    return best if most >= 2 * max(second, 1) else None
+    return best if first >= 2 * max(second, 1) else None
 
 
 @cache

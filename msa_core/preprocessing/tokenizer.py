@@ -21,7 +21,7 @@ PRESETS = ("default", "paper")
 
 _ELONGATION = re.compile(r"([^\d\s])\1\1+")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
-_BULK_LEAST, _BULK_MOST = 200, 5000
+_MIN_BULK_POSTS, _MAX_BULK_POSTS = 200, 5000
 _GAP = f" {PLACEHOLDER} "
 
 
@@ -64,7 +64,7 @@ class Tokenizer:
 
     def tokenize(self, texts: Sequence[str], langs: Sequence[str]) -> list[list[str]]:
         """Return the tokens of many posts, in about half the time of one by one."""
-        if len(texts) < _BULK_LEAST:
+        if len(texts) < _MIN_BULK_POSTS:
             return [self.tokens(text, lang) for text, lang in zip(texts, langs, strict=True)]
         tokens: list[list[str]] = [[]] * len(texts)
         for lang, rows in rows_by_language(langs):
@@ -157,8 +157,8 @@ def rows_by_language(langs: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
     for row, lang in enumerate(langs):
         rows_of[lang].append(row)
     for lang, rows in rows_of.items():
-        for start in range(0, len(rows), _BULK_MOST):
-            yield lang, rows[start : start + _BULK_MOST]
+        for start in range(0, len(rows), _MAX_BULK_POSTS):
+            yield lang, rows[start : start + _MAX_BULK_POSTS]
 
 
 def _put_back(words: list[str], found: list[list[str]]) -> list[str]:

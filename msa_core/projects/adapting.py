@@ -13,9 +13,8 @@ from msa_core.analysis.estimates import wilson
 from msa_core.analysis.matching import repeat_keys, searchable
 from msa_core.analysis.scored import Analysis
 from msa_core.errors import MsaError
-from msa_core.models.base import Model
+from msa_core.models.base import FitOptions, Model
 from msa_core.models.loading import load_model
-from msa_core.models.options import FitOptions
 from msa_core.progress import Reporter, part
 from msa_core.projects.corrections import checked_posts
 from msa_core.workspace import Workspace
@@ -23,7 +22,7 @@ from msa_core.workspace.tables import read_frame, write_frame
 
 TASK = "adapt"
 HELD_OUT_PERCENT = 30
-LEAST_TRAINED, LEAST_HELD_OUT = 10, 5
+MIN_TRAINED, MIN_HELD_OUT = 10, 5
 UNCHECKED_POSTS = 500
 _POSTS_FILE, _HOLDS = "posts.safetensors", "dataset"
 
@@ -50,10 +49,10 @@ def adaptation_posts(analysis: Analysis) -> pd.DataFrame:
 def shortfall(posts: pd.DataFrame) -> str:
     """Return why these :func:`adaptation_posts` are too few to adapt with, or "" if they are enough."""
     trained, held = (int((posts["role"] == role).sum()) for role in ("train", "held out"))
-    if trained >= LEAST_TRAINED and held >= LEAST_HELD_OUT:
+    if trained >= MIN_TRAINED and held >= MIN_HELD_OUT:
         return ""
     return (
-        f"Adapting needs {LEAST_TRAINED} checked posts to learn from and {LEAST_HELD_OUT} to test on; "
+        f"Adapting needs {MIN_TRAINED} checked posts to learn from and {MIN_HELD_OUT} to test on; "
         f"so far there are {trained} and {held}. Check some more."
     )
 

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from msa_core.models.base import Model
+from msa_core.models.base import FitOptions, Model
 from msa_core.models.encoder.model import EncoderModel
-from msa_core.models.options import FitOptions
 from msa_core.models.registry import read_model
 from msa_core.progress import Reporter, part, silent
 from msa_core.recipes.corpus import BALANCE, dev_rows, labelled_rows, mixture, model_card
-from msa_core.recipes.templates import drill_rows
+from msa_core.recipes.templates import TEMPLATE_SOURCE, template_rows
 from msa_core.storage import SUFFIX
 
 ROWS = {
@@ -23,14 +22,14 @@ SETTINGS = {"base": "FacebookAI/xlm-roberta-base", "learning_rate": 6e-4, "max_s
 # The second stage takes up to this many rows of each sentiment, since the first saw few of the rare ones.
 EVEN_ROWS = {
     "en_semeval2016_3class": 1_500, "en_semeval2013_2015": 1_200, "ja_wrime": 700,
-    "zh_smp2020_usual": 1_300, "multi_umsab": 600, "drills": 600,
+    "zh_smp2020_usual": 1_300, "multi_umsab": 600, TEMPLATE_SOURCE: 600,
 }  # fmt: skip
 # The third stage is a whole pass over the smaller sets of social posts, and a sample of the others.
 WHOLE_ROWS = {
     "en_semeval2016_3class": 15_000, "en_semeval2013_2015": 9_000, "en_airline": 1_500,
     "ja_wrime": 9_578, "ja_wrime_v1_rule_labelled": 2_812, "ja_knb_blog": 800, "ja_jrte": 800,
     "zh_smp2020_usual": 24_620, "zh_smp2020_virus": 1_000, "zh_emobank": 2_000, "zh_douban_stars": 500,
-    "multi_umsab": 11_032, "drills": 3_500,
+    "multi_umsab": 11_032, TEMPLATE_SOURCE: 3_500,
 }  # fmt: skip
 WHOLE_SETTINGS = {"learning_rate": 4e-4}
 STARTER_SHARE = 0.35
@@ -55,7 +54,7 @@ def refined_encoder(data: Path, work: Path, report: Reporter = silent, device: s
     kept = work / f"refined{SUFFIX}"
     if not kept.exists():
         teacher = tuned_encoder(data, work, part(report, 0, 0.7), device)
-        posts = _drilled_rows(data).sample(frac=1, random_state=1)
+        posts = _rows_with_templates(data).sample(frac=1, random_state=1)
         train = posts[posts.groupby(["source", "label"]).cumcount() < posts["source"].map(EVEN_ROWS)]
         options = FitOptions(
             start_from=teacher,
@@ -74,7 +73,7 @@ def finished_encoder(data: Path, work: Path, report: Reporter = silent, device: 
     kept = work / f"finished{SUFFIX}"
     if not kept.exists():
         refined = refined_encoder(data, work, part(report, 0, 0.45), device)
-        train = mixture(_drilled_rows(data), WHOLE_ROWS, seed=2)
+        train = mixture(_rows_with_templates(data), WHOLE_ROWS, seed=2)
         options = FitOptions(
             settings=WHOLE_SETTINGS,
             start_from=refined,
@@ -100,10 +99,10 @@ def build_accurate(
     model.save(out / "models" / f"accurate{SUFFIX}")
 
 
-def _drilled_rows(data: Path) -> pd.DataFrame:
+def _rows_with_templates(data: Path) -> pd.DataFrame:
     """Return every source's training rows, then the template rows."""
     posts = labelled_rows(data).query("split == 'train'")
-    return pd.concat([posts, drill_rows(data, posts).assign(split="train")], ignore_index=True)
+    return pd.concat([posts, template_rows(data, posts).assign(split="train")], ignore_index=True)
 
 
 def _train_on(train: pd.DataFrame, options: FitOptions, card: dict[str, object], kept: Path) -> None:

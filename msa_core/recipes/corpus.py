@@ -1,4 +1,4 @@
-"""The labelled rows that the shipped models train on, are chosen on, and are scored on."""
+"""The labelled rows and lexicons that the shipped models train on, are chosen on, and are scored on."""
 
 import gzip
 import hashlib
@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from msa_core.errors import MsaError
+from msa_core.preprocessing import Tokenizer
 
 UMSAB_LANGUAGES = ("ar", "de", "es", "fr", "it", "pt")
 SOURCES = (
@@ -20,6 +21,11 @@ DEV_SOURCES = ("en_semeval2016_3class", "en_semeval2013_2015", "ja_wrime", "zh_s
 # Calibration takes the sentiments as equally common. Chinese keeps half of its dev rows' lean, which
 # gains more on the dev rows of SMP2020 than it loses on those of NLPCC.
 BALANCE = {"zh": 0.5}
+LEXICONS = {
+    "en": ("en_vader_lexicon", "en_afinn_165", "en_bing_liu"),
+    "ja": ("ja_tohoku_noun", "ja_tohoku_wago"),
+    "zh": ("zh_cvaw", "zh_ntusd_traditional"),
+}
 
 
 def data_file(data: Path, name: str) -> Path:
@@ -85,3 +91,16 @@ def model_card(train: pd.DataFrame, seed: int) -> dict[str, object]:
         "seed": seed,
         "terms": "Trained on public sets, several of them for non-commercial use or with no stated terms.",
     }
+
+
+def lexicon_scores(data: Path, lang: str) -> dict[str, float]:
+    """Return each one-token entry's mean score over the language's lexicons, from -1 to 1."""
+    tokenizer, parts = Tokenizer(), []
+    for name in LEXICONS[lang]:
+        path = data_file(data, f"lexicons/{name}.tsv")
+        table = pd.read_csv(path, sep="\t", names=["word", "score"], quoting=3, keep_default_na=False)
+        low, high = table["score"].min(), table["score"].max()
+        tokens = [tokenizer.tokens(word, lang) for word in table["word"]]
+        table = table.assign(word=[each[0] if len(each) == 1 else None for each in tokens])
+        parts.append(table.assign(score=2 * (table["score"] - low) / (high - low) - 1))
+    return dict(pd.concat(parts).groupby("word")["score"].mean())

@@ -9,7 +9,7 @@ from pathlib import Path
 import opencc
 
 from msa_core.preprocessing import han, telling_words
-from msa_core.preprocessing.identifier import language_chances
+from msa_core.preprocessing.detection import language_probabilities
 from msa_core.recipes.corpus import UMSAB_LANGUAGES, data_file, labelled_rows, raw_posts
 
 CHINESE_POSTS = 60_000
@@ -46,7 +46,9 @@ def build_telling_words(data: Path, out: Path) -> None:
             word for word in own if all(own[word] > TIMES_AS_FREQUENT * each.get(word, 0) for each in others)
         ]
         if lang == "en":
-            words = [word for word in words[:ENGLISH_WORDS] if language_chances([word]).get("en", 0) > 0.4]
+            words = [
+                word for word in words[:ENGLISH_WORDS] if language_probabilities([word]).get("en", 0) > 0.4
+            ]
         else:
             listed = data_file(data, f"dictionaries/muse/{lang}-en.0-5000.txt").read_text("utf-8").split()
             words = list(set(words) & set(listed[::2]) - set(listed[1::2]))

@@ -56,31 +56,31 @@ def _scores(model: Model, tests: dict[str, pd.DataFrame], report: Reporter) -> d
     started = time.process_time()
     said = predictions(model, bare, report).rename(columns={"lang": "detected"})
     speed = len(bare) / max(time.process_time() - started, 1e-6)
-    scored = {name: _figures(posts.join(said, on="text"), name) for name, posts in tests.items()}
+    scored = {name: _metrics(posts.join(said, on="text"), name) for name, posts in tests.items()}
     return {"model": model.identity, "posts_per_second": speed, "tests": scored}
 
 
-def _figures(answered: pd.DataFrame, test: str) -> dict[str, Any]:
-    figures = summarise(answered)
+def _metrics(answered: pd.DataFrame, test: str) -> dict[str, Any]:
+    summary = summarise(answered)
     if test == FIVE_POINTS:
-        by_lang = {lang: _ratings_only(own) for lang, own in figures["by_lang"].items()}
-        return _ratings_only(figures) | {"by_lang": by_lang}
+        by_lang = {lang: _ratings_only(own) for lang, own in summary["by_lang"].items()}
+        return _ratings_only(summary) | {"by_lang": by_lang}
     for lang, rows in answered.groupby("lang"):
-        figures["by_lang"][lang] |= {
+        summary["by_lang"][lang] |= {
             "detected": float((rows["detected"] == lang).mean()),
             "right": base64.b64encode(np.packbits(is_right(rows)).tobytes()).decode(),
         }
-    counts = np.array([own["confusion"] for own in figures["by_lang"].values()])
-    figures["mean_macro_f1"] = float(_mean_f1(counts))
-    figures["intervals"]["mean_macro_f1"] = metrics.bootstrap_interval(counts, _mean_f1)
-    return figures
+    counts = np.array([own["confusion"] for own in summary["by_lang"].values()])
+    summary["mean_macro_f1"] = float(_mean_f1(counts))
+    summary["intervals"]["mean_macro_f1"] = metrics.bootstrap_interval(counts, _mean_f1)
+    return summary
 
 
 def _mean_f1(counts: Array) -> Array:
     return np.asarray(metrics.macro_f1_of(counts).mean(-1))
 
 
-def _ratings_only(figures: dict[str, Any]) -> dict[str, Any]:
+def _ratings_only(summary: dict[str, Any]) -> dict[str, Any]:
     """Keep only the rating metrics, since these sets' labels are just the signs of their ratings."""
-    intervals = {name: each for name, each in figures["intervals"].items() if name in _OF_RATINGS}
-    return {name: figures[name] for name in _OF_RATINGS if name in figures} | {"intervals": intervals}
+    intervals = {name: each for name, each in summary["intervals"].items() if name in _OF_RATINGS}
+    return {name: summary[name] for name in _OF_RATINGS if name in summary} | {"intervals": intervals}

@@ -10,7 +10,7 @@ from msa_core.alignment.maps.orthogonal import procrustes
 from msa_core.alignment.measures import CANDIDATES
 from msa_core.alignment.normalising import centre, unit
 from msa_core.alignment.packaged import Pair
-from msa_core.alignment.recipes import Recipe
+from msa_core.alignment.space import Recipe
 from msa_core.embeddings.vectors import Vectors
 from msa_core.storage import Array
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from msa_core.alignment.measures import CANDIDATES
 from msa_core.alignment.packaged import PACKAGED, Pair
-from msa_core.alignment.recipes import Recipe
-from msa_core.alignment.space import Space
+from msa_core.alignment.space import Recipe, Space
 from msa_core.alignment.store import save_space
 from msa_core.embeddings.encoded import ENCODER, encode_words
 from msa_core.embeddings.store import open_vectors
@@ -67,7 +66,7 @@ def _shown_pairs(english: Vectors, evidence: Mapping[str, Evidence]) -> dict[str
 
     They are pairs found in the sentences and confirmed by a dictionary, in every language.
     """
-    sure = {lang: dict(sorted(set(own.found) & set(own.packaged))) for lang, own in evidence.items()}
-    words = [word for word in english.words[_SHOWN_RANKS] if all(word in own for own in sure.values())]
+    confirmed = {lang: dict(sorted(set(own.found) & set(own.packaged))) for lang, own in evidence.items()}
+    words = [word for word in english.words[_SHOWN_RANKS] if all(word in own for own in confirmed.values())]
     words = words[:: max(len(words) // _SHOWN_WORDS, 1)][:_SHOWN_WORDS]
-    return {lang: [(word, own[word]) for word in words] for lang, own in sure.items()}
+    return {lang: [(word, own[word]) for word in words] for lang, own in confirmed.items()}

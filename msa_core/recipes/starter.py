@@ -1,4 +1,4 @@
-"""The recipe of ``starter``: labelled sets, drills, and raw posts labelled by the encoder."""
+"""The recipe of ``starter``: labelled sets, templates, and raw posts labelled by the encoder."""
 
 from pathlib import Path
 
@@ -6,25 +6,24 @@ import pandas as pd
 
 from msa_core.alignment.space import Space
 from msa_core.alignment.store import open_space
-from msa_core.models.base import Model
+from msa_core.models.base import FitOptions, Model
 from msa_core.models.cnn.model import CnnModel
-from msa_core.models.options import FitOptions
 from msa_core.paths import ASSETS
 from msa_core.progress import Reporter, part, silent
 from msa_core.recipes.corpus import BALANCE, dev_rows, labelled_rows, model_card
 from msa_core.recipes.taught import carried_sentences, distilled_posts
-from msa_core.recipes.templates import drill_rows
+from msa_core.recipes.templates import TEMPLATE_SOURCE, template_rows
 from msa_core.recipes.word_table import input_space
 from msa_core.storage import SUFFIX
 
 # Sets far from social posts, or labelled by a rule, give only some of their rows.
-MOST_ROWS = {"zh_ocemotion_hashtags": 8_000, "zh_douban_stars": 3_000, "ja_chabsa": 600, "en_airline": 7_000}
+MAX_ROWS = {"zh_ocemotion_hashtags": 8_000, "zh_douban_stars": 3_000, "ja_chabsa": 600, "en_airline": 7_000}
 WEIGHTS = {
     "ja_wrime": 2.0,
     "multi_umsab": 1.5,
     "zh_ocemotion_hashtags": 0.5,
     "zh_nlpcc2014": 0.5,
-    "drills": 0.9,
+    TEMPLATE_SOURCE: 0.9,
     "distilled": 1.4,
 }
 SETTINGS = {
@@ -37,7 +36,7 @@ SETTINGS = {
 def human_rows(posts: pd.DataFrame) -> pd.DataFrame:
     """Return the training rows that people labelled."""
     train = posts[posts["split"] == "train"].sample(frac=1, random_state=0)
-    return train[train.groupby("source").cumcount() < train["source"].map(MOST_ROWS).fillna(len(train))]
+    return train[train.groupby("source").cumcount() < train["source"].map(MAX_ROWS).fillna(len(train))]
 
 
 def starter_space(data: Path, train: pd.DataFrame, work: Path, report: Reporter = silent) -> Space:
@@ -58,7 +57,7 @@ def build_starter(
     """Write ``models/starter``. Without a teacher it is not distilled."""
     posts = labelled_rows(data)
     human, dev = human_rows(posts), dev_rows(posts)
-    train = weighted(human, drill_rows(data, human))
+    train = weighted(human, template_rows(data, human))
     space = starter_space(data, train, work, part(report, 0, 0.2))
     if teacher is not None:
         taught = distilled_posts(data, teacher, work, part(report, 0.2, 0.6))

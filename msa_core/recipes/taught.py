@@ -16,7 +16,7 @@ from msa_core.storage import SUFFIX, atomic_path
 from msa_core.training.distillation import soft_labels
 
 RAW_POSTS = {"en": 6_000, "ja": 4_000, "zh": 1_000}
-DOUBTFUL_POSTS = {"en": 25_000, "ja": 19_000, "zh": 12_500}
+LOW_CONFIDENCE_POSTS = {"en": 25_000, "ja": 19_000, "zh": 12_500}
 SCREENED_POSTS = 100_000
 SENTENCE_PAIRS = {"ja": 4_000, "zh": 1_000}
 
@@ -33,8 +33,8 @@ def distilled_posts(data: Path, teacher: Model, work: Path, report: Reporter = s
         texts = texts[texts.str.len().between(8, 140 if lang == "en" else 60)].sample(frac=1, random_state=0)
         screened = texts[count : count + SCREENED_POSTS]
         confidence = pupil.predict(screened, lang)["confidence"]
-        doubtful = screened[confidence <= confidence.median()][: DOUBTFUL_POSTS[lang]]
-        parts.append(pd.DataFrame({"text": pd.concat([texts[:count], doubtful]), "lang": lang}))
+        least_confident = screened[confidence <= confidence.median()][: LOW_CONFIDENCE_POSTS[lang]]
+        parts.append(pd.DataFrame({"text": pd.concat([texts[:count], least_confident]), "lang": lang}))
     posts = pd.concat(parts, ignore_index=True)
     return soft_labels(posts, teacher, work / "labels", report).assign(source="distilled")
 

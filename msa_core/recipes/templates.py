@@ -10,16 +10,16 @@ import pandas as pd
 from msa_core.evaluation.behaviour import SLOT, suite
 from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models.targets import SOFT_COLUMNS, SOFT_RATING_COLUMNS
-from msa_core.recipes.corpus import data_file
-from msa_core.recipes.lexicons import LEXICONS, lexicon_scores
+from msa_core.recipes.corpus import LEXICONS, data_file, lexicon_scores
 
-LONGEST_CARRIER = {"ja": 35, "zh": 35}
+TEMPLATE_SOURCE = "drills"  # The name that the cards of stored models give these rows.
+MAX_CARRIER_CHARACTERS = {"ja": 35, "zh": 35}
 _LONGEST_SPACED_CARRIER = 90
 _SMOOTHING = 0.06
 _STRONG = 0.55
 
 
-def drill_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+def template_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Return soft-labelled template rows for each language of ``train``, set in its short neutral posts."""
     book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     rng = random.Random(seed)
@@ -30,17 +30,21 @@ def drill_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     for lang, posts in train[train["label"] == "neutral"].groupby("lang"):
         page = book["other"] | book[lang]
         slots = {name: values.split("|") for name, values in (book["slots"] | page["slots"]).items()}
-        short = posts["text"].str.len() <= LONGEST_CARRIER.get(lang, _LONGEST_SPACED_CARRIER)
+        short = posts["text"].str.len() <= MAX_CARRIER_CHARACTERS.get(lang, _LONGEST_SPACED_CARRIER)
         slots["carrier"] = [text for text in posts["text"][short] if "{" not in text]
         for name, faces in (("glad_face", kaomoji["score"] > 0), ("upset_face", kaomoji["score"] < 0)):
             slots[name] = slots[name] * (20 if lang == "en" else 4) + list(kaomoji["face"][faces])
         if lang in LEXICONS:
             slots |= _lexicon_slots(lexicon_scores(data, lang))
-        for template, rating, count in page["drills"]:
+        for template, rating, count in page["templates"]:
             rows += [(_fill(template, slots, rng), lang, *_answer(rating)) for _ in range(count)]
-    drills = pd.DataFrame(rows, columns=["text", "lang", "label", *SOFT_COLUMNS, *SOFT_RATING_COLUMNS])
+    templates = pd.DataFrame(rows, columns=["text", "lang", "label", *SOFT_COLUMNS, *SOFT_RATING_COLUMNS])
     held_out = {text.lower() for case in suite() for text in case.texts}
-    return drills[~drills["text"].str.lower().isin(held_out)].drop_duplicates("text").assign(source="drills")
+    return (
+        templates[~templates["text"].str.lower().isin(held_out)]
+        .drop_duplicates("text")
+        .assign(source=TEMPLATE_SOURCE)
+    )
 
 
 def _lexicon_slots(scores: dict[str, float]) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
-"""The translations that the shipped spaces are fitted on. No pair holds a test word of MUSE's."""
+"""The translations that the shipped spaces are fitted on, and MUSE's test words, which none holds."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,15 +9,16 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from msa_core.alignment.dictionaries import default_dictionary, read_dictionary
+from msa_core.alignment.measures import CANDIDATES, translation_ranks
+from msa_core.alignment.normalising import unit
 from msa_core.alignment.packaged import Pair
 from msa_core.embeddings.vectors import Vectors
 from msa_core.preprocessing import Tokenizer
 from msa_core.recipes.corpus import data_file
 from msa_core.recipes.vectors import parallel_sentences
-from msa_core.recipes.word_translation import muse_pairs
 
-_LEAST_DICE = 0.1
-_LEAST_SENTENCES = 3
+_MIN_DICE = 0.1
+_MIN_SENTENCES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ def companions(sentences: Sequence[Pair], english: Vectors, source: Vectors) -> 
     values = 2 * together.data / (own.sum(axis=0)[rows] + other.sum(axis=0)[columns] + 1)
     dice = coo_array((values, together.coords), shape=together.shape)
     kept = (values >= dice.max(axis=1).toarray()[rows]) & (values >= dice.max(axis=0).toarray()[columns])
-    kept &= (together.data >= _LEAST_SENTENCES) & (values >= _LEAST_DICE)
+    kept &= (together.data >= _MIN_SENTENCES) & (values >= _MIN_DICE)
     return dice, [(english.words[b], source.words[a]) for a, b in zip(rows[kept], columns[kept], strict=True)]
 
 
@@ -73,3 +75,23 @@ def _occurrences(texts: list[str], vectors: Vectors) -> csr_array:
     found = [sorted({vectors.index[word] for word in post if word in vectors.index}) for post in posts]
     columns, starts = [row for post in found for row in post], np.cumsum([0, *map(len, found)])
     return csr_array((np.ones(len(columns)), columns, starts), shape=(len(texts), len(vectors.words)))
+
+
+def muse_pairs(data: Path, lang: str, part: str) -> list[Pair]:
+    """Return the ``0-5000`` (training) or ``5000-6500`` (test) pairs."""
+    return read_dictionary(data_file(data, f"dictionaries/muse/{lang}-en.{part}.txt"), lang)
+
+
+def translation_scores(english: Vectors, source: Vectors, pairs: Sequence[Pair]) -> dict[str, float]:
+    """Return the precision by cosine among the 20,000 most frequent English words, for any listed answer.
+
+    The queries are the source words that have a vector and a translation among those candidates.
+    """
+    candidates = english.top(CANDIDATES)
+    answers = defaultdict(list)
+    for translation, word in pairs:
+        if word in source.index and translation in candidates.index:
+            answers[source.index[word]].append(candidates.index[translation])
+    scores = unit(source.matrix[list(answers)]) @ unit(candidates.matrix).T
+    ranks = translation_ranks(scores, list(answers.values()))
+    return {"words": len(ranks), **{f"precision_at_{k}": float(np.mean(ranks <= k)) for k in (1, 5, 10)}}

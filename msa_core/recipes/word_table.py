@@ -12,13 +12,12 @@ from msa_core.embeddings.vectors import Vectors
 from msa_core.languages import LANGUAGES
 from msa_core.preprocessing import Tokenizer
 from msa_core.progress import Reporter, silent
-from msa_core.recipes.corpus import UMSAB_LANGUAGES, data_file
-from msa_core.recipes.lexicons import LEXICONS, lexicon_scores
+from msa_core.recipes.corpus import LEXICONS, UMSAB_LANGUAGES, data_file, lexicon_scores
 from msa_core.storage import Array
 
 ENCODER_COLUMNS = 160
 FREQUENT_WORDS = {"en": 24_000, "ja": 20_000, "zh": 22_000}
-LEAST_COUNT = {"en": 3, "ja": 2, "zh": 4}
+MIN_COUNT = {"en": 3, "ja": 2, "zh": 4}
 _LEXICON_GAIN = 4.0  # One column among hundreds would otherwise be learned too slowly.
 
 
@@ -36,7 +35,7 @@ def input_space(
     for lang in LANGUAGES:
         texts = list(train["text"][train["lang"] == lang].unique())
         counts = Counter(token for post in tokenizer.tokenize(texts, [lang] * len(texts)) for token in post)
-        own = [word for word, count in counts.most_common() if count >= LEAST_COUNT.get(lang, 1)]
+        own = [word for word, count in counts.most_common() if count >= MIN_COUNT.get(lang, 1)]
         if lang in english:
             own += english[lang]
         else:

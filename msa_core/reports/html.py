@@ -31,9 +31,9 @@ from msa_core.models.base import Model
 from msa_core.paths import ASSETS
 from msa_core.preprocessing.symbols import UNPRINTABLE
 
-MOST_SHIFTS = 6
-MOST_DIFFERENCES = 10
-MOST_LANGUAGES = 6
+MAX_SHIFTS = 6
+MAX_DIFFERENCES = 10
+MAX_LANGUAGES = 6
 POST_CHARACTERS = 600
 
 
@@ -90,7 +90,7 @@ class _Report:
             "trend": self._trend(timeline) if timeline else None,
             "periods": self._periods(view.two_periods) if view.two_periods else None,
             "groups": self._groups(),
-            "drivers": [self._drivers(lang) for lang in main_languages(posts)[:MOST_LANGUAGES]],
+            "drivers": [self._drivers(lang) for lang in main_languages(posts)[:MAX_LANGUAGES]],
             "authors": tables.author_table(tables.top_authors(posts))
             if posts["author"].notna().any()
             else None,
@@ -100,7 +100,7 @@ class _Report:
         }
 
     def _trend(self, timeline: Timeline) -> dict[str, Any]:
-        strongest = timeline.strongest_shifts(MOST_SHIFTS)
+        strongest = timeline.strongest_shifts(MAX_SHIFTS)
         kind = "topic" if self.view.by_topic["score"].notna().any() else "lang"
         lowest = timeline.standouts(kind).head(5)
         worst = timeline.period_posts(lowest.iloc[0], kind, "negative") if len(lowest) else None
@@ -151,8 +151,8 @@ class _Report:
                 *((cells, ["topic", "lang"]) if len(cells) else (languages, ["lang"]))
             ),
             "tested": len(differences),
-            "differences": [wording.difference_sentence(row) for row in found[:MOST_DIFFERENCES]],
-            "more": max(len(found) - MOST_DIFFERENCES, 0),
+            "differences": [wording.difference_sentence(row) for row in found[:MAX_DIFFERENCES]],
+            "more": max(len(found) - MAX_DIFFERENCES, 0),
             "several_languages": len(languages) > 1,
             "corrected": [
                 tables.corrected_table(table, kind)
@@ -174,7 +174,7 @@ class _Report:
         ]
         return {"language": wording.group_name("lang", lang), "charts": charts, "contrast": found}
 
-    def _quotes(self, posts: pd.DataFrame, most: int) -> list[dict[str, Any]]:
+    def _quotes(self, posts: pd.DataFrame, limit: int) -> list[dict[str, Any]]:
         distinct = posts.drop_duplicates("repeat")
         return [
             {
@@ -184,7 +184,7 @@ class _Report:
                 "byline": quoting.byline(post),
                 "link": quoting.post_link(post["url"]),
             }
-            for _, post in distinct.loc[quoting.ordered(distinct)[:most]].iterrows()
+            for _, post in distinct.loc[quoting.ordered(distinct)[:limit]].iterrows()
         ]
 
     def _pieces(self, text: str, lang: str) -> list[tuple[str, str]]:

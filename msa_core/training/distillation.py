@@ -9,16 +9,15 @@ import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
-from msa_core.models.base import Model
+from msa_core.models.base import FitOptions, Model
 from msa_core.models.calibration import softmax
 from msa_core.models.cnn.model import CnnModel
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import SOFT_COLUMNS, SOFT_RATING_COLUMNS
 from msa_core.preprocessing.triage import as_texts, triage
 from msa_core.progress import Reporter, part, silent
 from msa_core.storage import SUFFIX, read_bundle, write_bundle
 
-FEWEST_POSTS = 50
+MIN_POSTS = 50
 _CHUNK = 1000
 _DEV_SHARE = 0.1
 
@@ -28,7 +27,7 @@ def soft_labels(
 ) -> pd.DataFrame:
     """Return the posts that the teacher can score, with its probabilities. Each chunk is checkpointed.
 
-    ``label`` is the teacher's calibrated answer; the chances are those of its raw logits.
+    ``label`` is the teacher's calibrated answer; the probabilities are those of its raw logits.
     """
     kept = triage(as_texts(posts["text"]), posts.get("lang"), teacher.languages)
     parts = [np.zeros((0, 8), np.float32)]
@@ -48,7 +47,7 @@ def soft_labels(
         if path:
             write_bundle(path, "checkpoint", {}, {"logits": parts[-1]})
     logits = np.concatenate(parts)
-    answers = teacher.calibration.chances(logits[:, :3], kept.scoring_langs).argmax(axis=1)
+    answers = teacher.calibration.probabilities(logits[:, :3], kept.scoring_langs).argmax(axis=1)
     labelled = pd.DataFrame(
         {"text": kept.texts, "lang": kept.scoring_langs, "label": np.array(SENTIMENTS)[answers]}
     )
@@ -61,10 +60,10 @@ def distil(posts: pd.DataFrame, teacher: Model, options: FitOptions) -> Model:
     """Adapt ``options.start_from``, or train a new CNN on ``options.space``, to the teacher's answers."""
     distinct = posts.drop_duplicates("text")
     labelled = soft_labels(distinct, teacher, options.checkpoints, part(options.report, 0, 0.8))
-    if len(labelled) < FEWEST_POSTS:
+    if len(labelled) < MIN_POSTS:
         raise MsaError(
             f"{teacher.name} could score only {len(labelled)} distinct posts, and distilling needs "
-            f"{FEWEST_POSTS}. Give more; a few thousand make a difference."
+            f"{MIN_POSTS}. Give more; a few thousand make a difference."
         )
     labelled = labelled.sample(frac=1, random_state=options.seed)
     held = round(len(labelled) * _DEV_SHARE)

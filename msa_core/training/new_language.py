@@ -14,8 +14,8 @@ from msa_core.models.neural.vocabulary import HUB_LANGUAGE, Vocabulary
 from msa_core.preprocessing import Tokenizer
 from msa_core.storage import Array, quantise
 
-FEWEST_PAIRS = 200
-MOST_WORDS = 100_000
+MIN_PAIRS = 200
+MAX_WORDS = 100_000
 _RIDGE = 2.0
 
 
@@ -38,7 +38,7 @@ def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]
         raise MsaError(f"'{model.name}' already reads {language_name(lang)}. Choose another language.")
 
     source_rows: dict[str, int] = {}
-    for row, word in enumerate(vectors.words[:MOST_WORDS]):
+    for row, word in enumerate(vectors.words[:MAX_WORDS]):
         source_rows.setdefault(_as_token(word, lang, model.tokenizer), row)
     source_rows.pop("", None)
     table, english = model.weights.table, model.vocabulary.rows[HUB_LANGUAGE]
@@ -48,9 +48,9 @@ def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]
         if token and translation.lower() in english:
             meanings.setdefault(token, []).append(english[translation.lower()])
     pivots = [word for word in meanings if word in source_rows]
-    if len(pivots) < FEWEST_PAIRS:
+    if len(pivots) < MIN_PAIRS:
         raise MsaError(
-            f"Only {len(pivots)} word pairs are in both vocabularies; {FEWEST_PAIRS} are needed and 1,000 "
+            f"Only {len(pivots)} word pairs are in both vocabularies; {MIN_PAIRS} are needed and 1,000 "
             "are better. Give more pairs of common words, and check that the vectors are in the same "
             "language."
         )

@@ -16,11 +16,10 @@ from msa_core import __version__
 from msa_core.alignment.store import load_space
 from msa_core.errors import MsaError
 from msa_core.evaluation.splits import split_name
-from msa_core.models.base import Model
+from msa_core.models.base import FitOptions, Model
 from msa_core.models.encoder.download import fetch
 from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.models.loading import HUB_PREFIX, load_model
-from msa_core.models.options import FitOptions
 from msa_core.models.registry import get_kind
 from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import Reporter

@@ -18,8 +18,8 @@ from msa_core.languages import UNDETERMINED, language_name
 from msa_core.preprocessing.triage import as_texts, triage
 
 DEV_SHARE = 0.1
-FEWEST_FOR_DEV = 100
-MOST_DEV_POSTS = 5000
+MIN_POSTS_FOR_DEV = 100
+MAX_DEV_POSTS = 5000
 TRANSLATION = "translation"
 
 
@@ -135,7 +135,7 @@ def training_rows(
         train, dev = _held_out(train, seed)
     if dev.empty:
         notes.append(
-            f"With fewer than {FEWEST_FOR_DEV} distinct posts, none was held back to check the model "
+            f"With fewer than {MIN_POSTS_FOR_DEV} distinct posts, none was held back to check the model "
             "or its confidence. Label more."
         )
     sides = (
@@ -155,10 +155,10 @@ def data_hash(posts: pd.DataFrame) -> str:
 def _held_out(posts: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Hold out a stratified share of the distinct texts as dev rows. Every class keeps a training post."""
     distinct = posts.drop_duplicates("key").sample(frac=1, random_state=seed)
-    if len(distinct) < FEWEST_FOR_DEV:
+    if len(distinct) < MIN_POSTS_FOR_DEV:
         return posts, posts.iloc[:0]
     groups = distinct.groupby(["lang", "label", "rating"], dropna=False)
-    share = min(DEV_SHARE, MOST_DEV_POSTS / len(distinct))
+    share = min(DEV_SHARE, MAX_DEV_POSTS / len(distinct))
     held = groups.cumcount() < (groups["key"].transform("size") * share).round()
     is_dev = posts["key"].isin(distinct.loc[held, "key"])
     return posts[~is_dev], posts[is_dev].drop_duplicates("key")

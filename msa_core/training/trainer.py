@@ -11,18 +11,18 @@ import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.evaluation.scoring import evaluate
-from msa_core.labels import RATING_NAMES, SENTIMENTS
+from msa_core.labels import RATING_NAMES, RATINGS, SENTIMENTS
 from msa_core.languages import language_name
-from msa_core.models.base import Model
-from msa_core.models.kind import Kind
-from msa_core.models.options import FitOptions
-from msa_core.models.registry import KINDS, get_kind
+from msa_core.models.base import FitOptions, Model
+from msa_core.models.calibration import ANY_LANGUAGE, Calibration
+from msa_core.models.registry import KINDS, Kind, get_kind
 from msa_core.progress import part
-from msa_core.training.calibration import calibrate_adapted, calibrate_new
 from msa_core.training.rows import TrainingRows, data_hash, training_rows
 
-_MOST_SLOW_TEST_POSTS = 2000
-_CARD_FIGURES = ("rows", "accuracy", "macro_f1", "macro_recall", "macro_mae", "ece", "intervals")
+_MAX_SLOW_TEST_POSTS = 2000
+_CARD_METRICS = ("rows", "accuracy", "macro_f1", "macro_recall", "macro_mae", "ece", "intervals")
+MIN_POSTS_TO_RECALIBRATE = 50
+_NEVER = -100.0  # A bias that no logit overcomes.
 
 
 def trainable_kinds() -> dict[str, Kind]:
@@ -142,11 +142,58 @@ def _scores(model: Model, start: Model | None, rows: TrainingRows, slow: bool) -
     split, posts = ("test", rows.test) if len(rows.test) else ("dev", rows.dev)
     if posts.empty:
         return {}
-    if slow and len(posts) > _MOST_SLOW_TEST_POSTS:
-        posts = posts.sample(_MOST_SLOW_TEST_POSTS, random_state=0)
+    if slow and len(posts) > _MAX_SLOW_TEST_POSTS:
+        posts = posts.sample(_MAX_SLOW_TEST_POSTS, random_state=0)
     scores = {"split": split, **_headline(evaluate(model, posts))}
     return scores | ({"before": _headline(evaluate(start, posts))} if start else {})
 
 
-def _headline(figures: dict[str, Any]) -> dict[str, Any]:
-    return {name: figures[name] for name in _CARD_FIGURES if figures.get(name) is not None}
+def _headline(metrics: dict[str, Any]) -> dict[str, Any]:
+    return {name: metrics[name] for name in _CARD_METRICS if metrics.get(name) is not None}
+
+
+def calibrate_new(model: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
+    """Calibrate on ``dev``, and rule out each sentiment that no training post has."""
+    model.calibrate(dev)
+    fits = model.calibration.by_lang or {ANY_LANGUAGE: [1.0, 0.0, 0.0, 0.0]}
+    known = set(train["label"].dropna())
+    model.calibration = Calibration(
+        {
+            lang: [
+                scale,
+                *(b if name in known else _NEVER for name, b in zip(SENTIMENTS, biases, strict=True)),
+            ]
+            for lang, (scale, *biases) in fits.items()
+        }
+    )
+
+
+def calibrate_adapted(model: Model, parent: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
+    """Recalibrate only the languages with enough ``dev`` posts of every class; the rest keep the parent's."""
+    labelled, rated = _enough(dev, "label", len(SENTIMENTS)), _enough(dev, "rating", len(RATINGS))
+    model.calibrate(dev[dev["lang"].isin([*labelled, *rated])])
+    taught = set(train["label"].dropna())
+    inherited = {
+        lang: [
+            scale,
+            *(
+                0.0 if b == _NEVER and name in taught else b
+                for name, b in zip(SENTIMENTS, biases, strict=True)
+            ),
+        ]
+        for lang, (scale, *biases) in parent.calibration.by_lang.items()
+    }
+    model.calibration = Calibration(inherited | _of(model.calibration, labelled))
+    model.rating_calibration = Calibration(
+        parent.rating_calibration.by_lang | _of(model.rating_calibration, rated)
+    )
+
+
+def _enough(dev: pd.DataFrame, column: str, classes: int) -> list[str]:
+    answers = dev.groupby("lang")[column]
+    enough = (answers.count() >= MIN_POSTS_TO_RECALIBRATE) & (answers.nunique() == classes)
+    return list(enough.index[enough])
+
+
+def _of(calibration: Calibration, langs: Collection[str]) -> dict[str, list[float]]:
+    return {lang: fit for lang, fit in calibration.by_lang.items() if lang in langs}

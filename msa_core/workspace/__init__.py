@@ -1,6 +1,5 @@
 """The one folder that holds whatever a user makes."""
 
-from msa_core.workspace.names import checked_name, suggested_name
-from msa_core.workspace.store import SHELVES, Entry, Workspace
+from msa_core.workspace.store import CATEGORIES, Entry, Workspace, checked_name, suggested_name
 
-__all__ = ["SHELVES", "Entry", "Workspace", "checked_name", "suggested_name"]
+__all__ = ["CATEGORIES", "Entry", "Workspace", "checked_name", "suggested_name"]

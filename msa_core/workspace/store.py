@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import itertools
 import os
+import re
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -17,15 +19,20 @@ from platformdirs import user_data_path
 from msa_core.errors import MsaError
 from msa_core.paths import ASSETS
 from msa_core.storage import SUFFIX, read_header
-from msa_core.workspace.names import checked_name, suggested_name
 from msa_core.workspace.tables import read_frame, write_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
+LOCK_SECONDS = 120
+_ABANDONED_SECONDS = 3600
+MAX_NAME_BYTES = 180
+_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
+_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(?:\.|$)")
+
 
 @dataclass(frozen=True)
-class Shelf:
+class Category:
     """A category of items. ``holds`` is the type in its files' headers; ``noun`` is what users call one."""
 
     holds: str
@@ -33,24 +40,22 @@ class Shelf:
     is_table: bool = False
 
 
-SHELVES = {
-    "datasets": Shelf("dataset", "data set", is_table=True),
-    "vectors": Shelf("vectors", "set of word vectors"),
-    "spaces": Shelf("space", "space"),
-    "models": Shelf("model", "model"),
-    "analyses": Shelf("analysis", "analysis", is_table=True),
-    "corrections": Shelf("corrections", "set of corrections", is_table=True),
-    "runs": Shelf("run", "run", is_table=True),
+CATEGORIES = {
+    "datasets": Category("dataset", "data set", is_table=True),
+    "vectors": Category("vectors", "set of word vectors"),
+    "spaces": Category("space", "space"),
+    "models": Category("model", "model"),
+    "analyses": Category("analysis", "analysis", is_table=True),
+    "corrections": Category("corrections", "set of corrections", is_table=True),
+    "runs": Category("run", "run", is_table=True),
 }
-LOCK_SECONDS = 120
-_ABANDONED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
 class Entry:
     """A stored item as its header describes it. ``problem`` says why it cannot be opened."""
 
-    shelf: str
+    category: str
     name: str
     path: Path
     shipped: bool
@@ -69,59 +74,65 @@ class Workspace:
         chosen = root or os.environ.get("MSA_HOME") or user_data_path("msa", appauthor=False)
         self.root = Path(chosen).expanduser().absolute()
 
-    def path_for(self, shelf: str, name: str) -> Path:
+    def path_for(self, category: str, name: str) -> Path:
         """Return the path at which to write an item. The names of shipped items are refused."""
         name = checked_name(name)
-        if any(name.casefold() == path.stem.casefold() for path in _files(ASSETS / shelf)):
-            raise MsaError(f"'{name}' is the name of a shipped {SHELVES[shelf].noun}. Choose another name.")
-        return self._folder(shelf) / f"{name}{SUFFIX}"
+        if any(name.casefold() == path.stem.casefold() for path in _files(ASSETS / category)):
+            raise MsaError(
+                f"'{name}' is the name of a shipped {CATEGORIES[category].noun}. Choose another name."
+            )
+        return self._folder(category) / f"{name}{SUFFIX}"
 
-    def has(self, shelf: str, name: str) -> bool:
+    def has(self, category: str, name: str) -> bool:
         """Return whether the workspace or the shipped pack has an item of this name."""
-        return self._named(shelf, name) is not None
+        return self._named(category, name) is not None
 
-    def free_name(self, shelf: str, wanted: str, also_taken: Iterable[str] = ()) -> str:
+    def free_name(self, category: str, wanted: str, also_taken: Iterable[str] = ()) -> str:
         """Return a valid, unused name like ``wanted``: ``wanted``, ``wanted-2`` and so on."""
         stem = suggested_name(wanted)
-        taken = {path.stem.casefold() for path in (*_files(ASSETS / shelf), *_files(self._folder(shelf)))}
+        taken = {
+            path.stem.casefold() for path in (*_files(ASSETS / category), *_files(self._folder(category)))
+        }
         taken.update(name.casefold() for name in also_taken)
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         return next(name for name in names if name.casefold() not in taken)
 
-    def find(self, shelf: str, name_or_path: str | os.PathLike[str]) -> Path:
+    def find(self, category: str, name_or_path: str | os.PathLike[str]) -> Path:
         """Return the file of a stored or shipped item, else the file at that path."""
         wanted = os.fspath(name_or_path)
-        if found := self._named(shelf, wanted):
+        if found := self._named(category, wanted):
             return found
         with suppress(OSError, RuntimeError, ValueError):
             if (path := Path(wanted).expanduser()).is_file():
                 return path
-        raise self._missing(shelf, wanted, ", or give the path of a file")
+        raise self._missing(category, wanted, ", or give the path of a file")
 
-    def entries(self, shelf: str) -> list[Entry]:
+    def entries(self, category: str) -> list[Entry]:
         """List the shipped items (``starter`` first), then the user's, newest first."""
-        shipped = sorted(_entries(shelf, ASSETS / shelf, True), key=lambda e: (e.name != "starter", e.name))
-        own = sorted(_entries(shelf, self._folder(shelf), False), key=lambda e: (-e.modified, e.name))
+        shipped = sorted(
+            _entries(category, ASSETS / category, True), key=lambda e: (e.name != "starter", e.name)
+        )
+        own = sorted(_entries(category, self._folder(category), False), key=lambda e: (-e.modified, e.name))
         return shipped + own
 
     def save_table(
-        self, shelf: str, name: str, frame: pd.DataFrame, meta: Mapping[str, Any] | None = None
+        self, category: str, name: str, frame: pd.DataFrame, meta: Mapping[str, Any] | None = None
     ) -> Path:
         """Store a table atomically, with JSON about it. The index is not kept."""
-        path = self.path_for(shelf, name)
-        write_frame(path, SHELVES[shelf].holds, frame, meta or {})
+        path = self.path_for(category, name)
+        write_frame(path, CATEGORIES[category].holds, frame, meta or {})
         return path
 
-    def load_table(self, shelf: str, name: str) -> tuple[pd.DataFrame, dict[str, Any]]:
+    def load_table(self, category: str, name: str) -> tuple[pd.DataFrame, dict[str, Any]]:
         """Load a stored table and the JSON about it."""
-        return read_frame(self.find(shelf, name), SHELVES[shelf].holds)
+        return read_frame(self.find(category, name), CATEGORIES[category].holds)
 
-    def delete(self, shelf: str, name: str) -> None:
+    def delete(self, category: str, name: str) -> None:
         """Delete one of the user's items, given by name and never by path."""
-        path = self._named(shelf, checked_name(name))
+        path = self._named(category, checked_name(name))
         if path is None:
-            raise self._missing(shelf, name)
-        if path.parent != self._folder(shelf):
+            raise self._missing(category, name)
+        if path.parent != self._folder(category):
             raise MsaError(f"'{name}' is shipped with MSA and cannot be deleted. Choose one of your own.")
         try:
             path.unlink(missing_ok=True)
@@ -158,41 +169,66 @@ class Workspace:
                     if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
                         path.unlink()
 
-    def _folder(self, shelf: str) -> Path:
-        if shelf not in SHELVES:
-            raise MsaError(f"There is no shelf '{shelf}'. Choose among {', '.join(SHELVES)}.")
-        return self.root / shelf
+    def _folder(self, category: str) -> Path:
+        if category not in CATEGORIES:
+            raise MsaError(f"There is no category '{category}'. Choose among {', '.join(CATEGORIES)}.")
+        return self.root / category
 
-    def _named(self, shelf: str, name: str) -> Path | None:
-        folders = (self._folder(shelf), ASSETS / shelf)
+    def _named(self, category: str, name: str) -> Path | None:
+        folders = (self._folder(category), ASSETS / category)
         with suppress(MsaError, OSError):
             file = f"{checked_name(name)}{SUFFIX}"
             return next((folder / file for folder in folders if (folder / file).is_file()), None)
         return None
 
-    def _missing(self, shelf: str, name: str, otherwise: str = "") -> MsaError:
-        names = [entry.name for entry in self.entries(shelf)]
+    def _missing(self, category: str, name: str, otherwise: str = "") -> MsaError:
+        names = [entry.name for entry in self.entries(category)]
         remedy = f"Choose among {', '.join(names[:12])}" if names else "Make or import one"
-        return MsaError(f"There is no {SHELVES[shelf].noun} {name[:200]!r}. {remedy}{otherwise}.")
+        return MsaError(f"There is no {CATEGORIES[category].noun} {name[:200]!r}. {remedy}{otherwise}.")
 
 
 def _files(folder: Path) -> list[Path]:
     return [path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith(".")]
 
 
-def _entries(shelf: str, folder: Path, shipped: bool) -> Iterator[Entry]:
+def _entries(category: str, folder: Path, shipped: bool) -> Iterator[Entry]:
     for path in _files(folder):
         try:
             stat = path.stat()
         except OSError:
             continue  # Another session has just deleted it.
-        facts = (shelf, path.stem, path, shipped, stat.st_size, stat.st_mtime)
+        facts = (category, path.stem, path, shipped, stat.st_size, stat.st_mtime)
         try:
             header = read_header(path)
         except MsaError as error:
             yield Entry(*facts, problem=error.message)
             continue
-        if SHELVES[shelf].is_table and "about" in header.meta:
+        if CATEGORIES[category].is_table and "about" in header.meta:
             yield Entry(*facts, header.meta["about"], header.digest, header.meta.get("rows"))
         else:
             yield Entry(*facts, header.meta, header.digest)
+
+
+def checked_name(name: str) -> str:
+    """Return the name as it is stored, or raise if it is not a valid name."""
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name:
+        raise MsaError("The name is empty. Give one, such as 'support-2026'.")
+    if _FORBIDDEN.search(name) or name.startswith(".") or name.endswith("."):
+        raise MsaError(
+            f'{name[:60]!r} cannot be a name. Give a plain name, not a path: without / \\ : * ? " < > | '
+            "and with no dot at either end."
+        )
+    if len(name.encode()) > MAX_NAME_BYTES:
+        raise MsaError(f"The name '{name[:20]}…' is over {MAX_NAME_BYTES} bytes long. Shorten it.")
+    if _DEVICE.match(name):
+        raise MsaError(f"Windows keeps the name '{name}' for a device. Choose another.")
+    return name
+
+
+def suggested_name(text: str) -> str:
+    """Return a valid name close to any text, such as a file's stem. It leaves room for a suffix."""
+    name = _FORBIDDEN.sub("-", unicodedata.normalize("NFC", text))
+    name = name.encode()[: MAX_NAME_BYTES - 30].decode(errors="ignore")
+    name = re.sub(r"^[.\s]+|[.\s]+$", "", name)
+    return f"my-{name}" if _DEVICE.match(name) else name or "untitled"

@@ -52,8 +52,8 @@ def test_column_order_and_letter_case_do_not_matter():
 
 def test_a_short_dictionary_is_used_whole_and_says_so():
     aligner = Aligner(*planted(words=200))
-    figures = aligner.measure("ot", 3000).figures()
-    assert (figures["train_pairs"], figures["test_pairs"]) == (160, 40)
+    metrics = aligner.measure("ot", 3000).metrics()
+    assert (metrics["train_pairs"], metrics["test_pairs"]) == (160, 40)
     assert "160 were used and not 3,000" in aligner.notes("ot", 3000)[0]
 
 
@@ -69,8 +69,8 @@ def test_too_few_pairs_and_nans_are_refused():
 def test_unequal_dimensions_get_the_nearest_map_and_a_note():
     target, source, pairs = planted()
     aligner = Aligner(target, replace(source, matrix=np.pad(source.matrix, ((0, 0), (0, 4)))), pairs)
-    figures = aligner.measure("ot", 1000).figures()
-    assert (figures["angle_before"], figures["precision_at_1"]) == (None, 1.0)
+    metrics = aligner.measure("ot", 1000).metrics()
+    assert (metrics["angle_before"], metrics["precision_at_1"]) == (None, 1.0)
     assert "semi-orthogonal" in aligner.notes("ot", 1000)[0]
     with pytest.raises(MsaError, match="16 and 12 dimensions"):
         aligner.measure("none", 1000)
@@ -79,7 +79,7 @@ def test_unequal_dimensions_get_the_nearest_map_and_a_note():
 def test_a_collapsed_space_does_not_win_by_ties():
     target, source, pairs = planted(words=100)
     flat = Vectors("en", target.words, np.zeros_like(target.matrix))
-    assert Aligner(flat, source, pairs).measure("tm", 50).figures()["precision_at_10"] == 0
+    assert Aligner(flat, source, pairs).measure("tm", 50).metrics()["precision_at_10"] == 0
 
 
 def test_angles_and_ranks():

@@ -27,10 +27,10 @@ def test_tm_is_the_pseudo_inverse_even_with_a_repeated_column():
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "none"])
 def test_every_map_finds_a_planted_rotation(method):
-    figures = Aligner(*planted()).measure(method, 1000).figures()
-    assert figures["angle_before"] > 60
-    assert figures["precision_at_1"] > 0.99
-    assert figures["angle_after"] < (0.1 if METHODS[method].closed_form else 10)
+    metrics = Aligner(*planted()).measure(method, 1000).metrics()
+    assert metrics["angle_before"] > 60
+    assert metrics["precision_at_1"] > 0.99
+    assert metrics["angle_after"] < (0.1 if METHODS[method].closed_form else 10)
 
 
 @pytest.mark.parametrize(("method", "centred"), [("ot-ln", False), ("ot-ln-mc", True)])
@@ -54,14 +54,14 @@ def test_iterative_normalisation_gives_unit_rows_with_no_mean():
 
 def test_on_noisy_pairs_tm_has_the_smaller_angle_and_ot_keeps_the_neighbours():
     aligner = Aligner(*planted(noise=1.5))
-    tm, ot = (aligner.measure(method, 1000).figures() for method in ("tm", "ot"))
+    tm, ot = (aligner.measure(method, 1000).metrics() for method in ("tm", "ot"))
     assert tm["angle_after"] < ot["angle_after"]
     assert tm["neighbours_kept"] < 0.9 < 0.999 < ot["neighbours_kept"]
 
 
 def test_refinement_gains_on_a_small_dictionary():
     aligner = Aligner(*planted(noise=0.35))
-    plain, refined = (aligner.measure(m, 16).figures()["precision_at_1"] for m in ("ot-iter", "ot-refine"))
+    plain, refined = (aligner.measure(m, 16).metrics()["precision_at_1"] for m in ("ot-iter", "ot-refine"))
     assert refined > plain + 0.03
 
 
@@ -69,7 +69,7 @@ def test_rcsls_undoes_a_stretch_that_a_rotation_cannot():
     target, source, pairs = planted(noise=0.2)
     stretched = replace(source, matrix=source.matrix * np.geomspace(1, 6, 12, dtype=np.float32))
     aligner = Aligner(target, stretched, pairs)
-    plain, trained = (aligner.measure(m, 1000).figures()["precision_at_1"] for m in ("ot-iter", "rcsls"))
+    plain, trained = (aligner.measure(m, 1000).metrics()["precision_at_1"] for m in ("ot-iter", "rcsls"))
     assert trained > plain + 0.05
 
 
@@ -77,7 +77,7 @@ def test_the_network_follows_a_bend_that_tm_cannot():
     target, source, pairs = planted()
     bent = replace(target, matrix=np.abs(target.matrix - 0.5))
     aligner = Aligner(bent, source, pairs)
-    linear, curved = (aligner.measure(m, 1000).figures()["precision_at_10"] for m in ("tm", "mlp"))
+    linear, curved = (aligner.measure(m, 1000).metrics()["precision_at_10"] for m in ("tm", "mlp"))
     assert curved > linear + 0.3
 
 

@@ -4,16 +4,16 @@ from scipy.spatial.distance import pdist
 
 from msa_core.alignment.fitting import fit_space
 from msa_core.alignment.neighbours import neighbours
-from msa_core.alignment.recipes import Recipe
+from msa_core.alignment.space import Recipe
 from msa_core.alignment.store import load_space, open_space, save_space
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
-from msa_core.recipes.word_translation import muse_pairs, translation_scores
+from msa_core.recipes.word_pairs import muse_pairs, translation_scores
 from tests.alignment.planted import planted
 from tests.toy import toy_space
 
 
-def test_a_saved_space_keeps_its_vectors_figures_and_both_sides(tmp_path):
+def test_a_saved_space_keeps_its_vectors_metrics_and_both_sides(tmp_path):
     target, source, pairs = planted(words=300)
     space = fit_space(target, {"nl": source}, {"nl": pairs}, "OT", 100)
     save_space(space, tmp_path / "s.safetensors")

@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from msa_core.analysis.scored import Analysis
-from msa_core.analysis.scoring import analyse
+from msa_core.analysis.scored import Analysis, analyse
 from msa_core.data import PostTable
 from msa_core.models.base import Model, Scores
 
 
 class WordModel(Model):
-    """Negative on "bad", positive on "good", and surer the more often the word occurs."""
+    """Negative on "bad", positive on "good", and more confident the more often the word occurs."""
 
     kind = "words"
     BAD, GOOD = ("bad", "最悪", "糟糕"), ("good", "最高", "完美")

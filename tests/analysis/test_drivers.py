@@ -30,10 +30,14 @@ def test_the_planted_phrase_leads_once_in_its_longest_form():
     rng = np.random.default_rng(0)
     texts = [*chatter(rng, 40, "lost my bag. bad"), *chatter(rng, 60, "bad"), *chatter(rng, 100, "good")]
     found = sentiment_drivers(View(analysis_of(texts)), "en")
-    sure = [each for each in found.first if each.sure]
-    assert [each.text for each in sure] == ["bad", "lost my bag"]
-    assert (sure[1].share, sure[1].other_share, sure[1].rows) == (pytest.approx(0.4), 0, tuple(range(40)))
-    assert [each.text for each in found.second if each.sure] == ["good"]
+    significant = [each for each in found.first if each.significant]
+    assert [each.text for each in significant] == ["bad", "lost my bag"]
+    assert (significant[1].share, significant[1].other_share, significant[1].rows) == (
+        pytest.approx(0.4),
+        0,
+        tuple(range(40)),
+    )
+    assert [each.text for each in found.second if each.significant] == ["good"]
 
 
 def test_one_viral_post_is_not_a_driver():

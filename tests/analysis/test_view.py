@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from msa_core.analysis.matching import keyword_topics
-from msa_core.analysis.review import doubtful, suspect_labels
 from msa_core.analysis.view import Settings, View
 from msa_core.errors import MsaError
+from msa_core.projects.corrections import least_confident, suspect_labels
 from tests.analysis.made import analysis_of
 
 TEXTS = [
@@ -106,14 +106,14 @@ def test_a_correction_counts_for_copies_too_and_can_be_taken_back():
     assert View(analysis).overall["net"] == -1
 
 
-def test_review_puts_doubt_first_and_finds_the_wrong_label():
+def test_review_puts_low_confidence_first_and_finds_the_wrong_label():
     texts = ["bad bad", "good but bad", "good but bad", "good", "good good good", "bad", "https://t.co/1"]
     labels = ["negative", "positive", "positive", "positive", "negative", "negative", "neutral"]
     analysis = analysis_of(texts, label=labels)
-    assert doubtful(analysis.posts).index.tolist() == [1, 3, 5, 0, 4]
+    assert least_confident(analysis.posts).index.tolist() == [1, 3, 5, 0, 4]
     assert suspect_labels(analysis.posts).index.tolist() == [4]
     analysis.apply_corrections({"good but bad": "neutral", "good good good": "negative"})
-    assert doubtful(analysis.posts).index[0] == 3 and suspect_labels(analysis.posts).empty
+    assert least_confident(analysis.posts).index[0] == 3 and suspect_labels(analysis.posts).empty
 
 
 def test_a_topic_in_another_letter_case_is_the_same_topic():

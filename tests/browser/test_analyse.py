@@ -85,8 +85,8 @@ def test_the_airline_tweets_go_from_upload_to_report(page, shared, tmp_path):
 
 def test_keys_answer_the_queue_and_one_click_adapts_the_model(page):
     # Texts of its own, so that these corrections touch no other test.
-    things = ["kettle", "sofa", "ladder", "teapot", "bicycle", "curtain", "lantern", "pillow"]
-    lines = [f"The {thing} came on {day}" for thing in things for day in ("Monday", "Tuesday", "Friday")]
+    items = ["kettle", "sofa", "ladder", "teapot", "bicycle", "curtain", "lantern", "pillow"]
+    lines = [f"The {item} came on {day}" for item in items for day in ("Monday", "Tuesday", "Friday")]
     page.goto("/analyse")
     choose(page, "Your file")
     upload = {"name": "parcels.txt", "mimeType": "text/plain", "buffer": "\n".join(lines).encode()}

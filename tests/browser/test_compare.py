@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions
 from msa_core.papers.lu2018.baselines.linear import SvmModel
 from msa_core.workspace import Workspace
 from tests.toy import toy_posts

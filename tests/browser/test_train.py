@@ -16,7 +16,7 @@ CONTRARY = {"negative": "ポジティブ", "neutral": "中性", "positive": "NEG
 def paused_mid_run():
     """The worker, held still once it has a curve, so that no machine finishes before the reload."""
     deadline = time.monotonic() + 600
-    while not (started := [job for job in jobs.list_jobs() if job.active and job.figures()]):
+    while not (started := [job for job in jobs.list_jobs() if job.active and job.metrics()]):
         assert time.monotonic() < deadline and not any(job.error for job in jobs.list_jobs()[:1])
         time.sleep(0.05)
     worker = psutil.Process(started[0].pid)

@@ -5,7 +5,7 @@ import pytest
 
 from msa_core.alignment.store import load_space
 from msa_core.embeddings.reading import read_vectors
-from msa_core.embeddings.writing import write_vec
+from msa_core.embeddings.store import write_vec
 from tests.alignment.planted import pairs_csv, planted, remember_encodings
 
 FILES = ("--source", "nl=nl.vec", "--target", "en.vec")
@@ -25,9 +25,9 @@ def files(tmp_path, monkeypatch):
 def test_files_are_aligned_saved_and_exported(msa, files):
     more = ("--method", "ot", "--pairs", 300, "--name", "mine", "--export", "out", "--json")
     result = msa("align", *FILES, "--dictionary", "nl=pairs.csv", *more)
-    figures = json.loads(result.stdout)["languages"]["nl"]
-    assert (figures["precision_at_1"], figures["train_pairs"], figures["test_pairs"]) == (1, 300, 500)
-    assert figures["angle_after"] < 0.1 < 60 < figures["angle_before"]
+    metrics = json.loads(result.stdout)["languages"]["nl"]
+    assert (metrics["precision_at_1"], metrics["train_pairs"], metrics["test_pairs"]) == (1, 300, 500)
+    assert metrics["angle_after"] < 0.1 < 60 < metrics["angle_before"]
     for moved in (load_space("mine").vectors["nl"], read_vectors("out/nl.vec", "nl")):
         assert np.allclose(moved.matrix, files[0].matrix, atol=1e-3)
 

@@ -117,14 +117,14 @@ def test_a_fault_late_in_the_file_leaves_an_earlier_result_as_it_was(msa, tmp_pa
     assert (list(out.parent.iterdir()), out.read_text()) == ([out], "earlier")
 
 
-def test_the_cascade_sends_on_only_the_doubtful_posts(msa, starter, posts, tmp_path):
+def test_the_cascade_sends_on_only_the_low_confidence_posts(msa, starter, posts, tmp_path):
     second = tmp_path / "second.safetensors"
     second.write_bytes((ASSETS / "models" / "starter.safetensors").read_bytes())
     confidence = starter.predict(TEXTS)["confidence"]
-    doubt = confidence.median()
-    result = msa("classify", posts, "--escalate-to", second, "--doubt", doubt)
+    threshold = confidence.median()
+    result = msa("classify", posts, "--escalate-to", second, "--doubt", threshold)
     answered = [row["msa_model"].partition("@")[0] for row in rows_of(result)]
-    assert answered == ["second" if each < doubt else "starter" for each in confidence]
+    assert answered == ["second" if each < threshold else "starter" for each in confidence]
     assert result.stderr.count("answered 2.") == 2
 
 

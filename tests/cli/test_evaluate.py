@@ -23,15 +23,15 @@ def evaluate(msa, tmp_path):
     return run
 
 
-def test_json_has_the_figures_overall_and_by_language(evaluate):
-    figures = json.loads(evaluate(toy_posts(30), "--json").stdout)
-    assert (figures["rows"], figures["accuracy"]) == (30, pytest.approx(22 / 30))
-    assert figures["macro_recall"] == pytest.approx((2 / 3 + 1 + 2 / 3) / 3)
-    assert figures["macro_f1"] == pytest.approx((0.8 + 0.6 + 0.8) / 3)
-    assert figures["ece"] == pytest.approx(0.9094 - 22 / 30, abs=1e-3)
-    assert figures["macro_mae"] == pytest.approx(0.4)
-    assert figures["rating_confusion"][0] == [4, 0, 2, 0, 0, 0]
-    assert {lang: own["accuracy"] for lang, own in figures["by_lang"].items()} == {
+def test_json_has_the_metrics_overall_and_by_language(evaluate):
+    metrics = json.loads(evaluate(toy_posts(30), "--json").stdout)
+    assert (metrics["rows"], metrics["accuracy"]) == (30, pytest.approx(22 / 30))
+    assert metrics["macro_recall"] == pytest.approx((2 / 3 + 1 + 2 / 3) / 3)
+    assert metrics["macro_f1"] == pytest.approx((0.8 + 0.6 + 0.8) / 3)
+    assert metrics["ece"] == pytest.approx(0.9094 - 22 / 30, abs=1e-3)
+    assert metrics["macro_mae"] == pytest.approx(0.4)
+    assert metrics["rating_confusion"][0] == [4, 0, 2, 0, 0, 0]
+    assert {lang: own["accuracy"] for lang, own in metrics["by_lang"].items()} == {
         "en": 1,
         "ja": 0.2,
         "zh": 1,
@@ -47,9 +47,9 @@ def test_mae_needs_ratings_from_both_the_file_and_the_model(evaluate):
 def test_unscored_posts_are_wrong_and_unlabelled_ones_are_left_out(evaluate):
     texts = ["the phone is good", "https://example.org", "정말 좋아요", "the hotel is bad"]
     result = evaluate(pd.DataFrame({"Tweet": texts, "Sentiment": ["pos", "neutral", "pos", None]}), "--json")
-    figures = json.loads(result.stdout)
-    assert (figures["rows"], figures["unscored"], figures["accuracy"]) == (3, 2, pytest.approx(1 / 3))
-    assert figures["by_lang"]["ko"]["ece"] is None
+    metrics = json.loads(result.stdout)
+    assert (metrics["rows"], metrics["unscored"], metrics["accuracy"]) == (3, 2, pytest.approx(1 / 3))
+    assert metrics["by_lang"]["ko"]["ece"] is None
     assert "Left out 1 " in result.stderr
 
 
@@ -63,7 +63,7 @@ def test_the_table_names_languages_and_a_run_can_be_kept(evaluate):
     lines = evaluate(toy_posts(30), "--name", "first try").stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["Language", "All", "English", "Japanese", "Chinese"]
     assert "MAEᴹ" in lines[0] and "1.200" in lines[3]
-    assert load_run("first try").figures()["accuracy"] == pytest.approx(22 / 30)
+    assert load_run("first try").metrics()["accuracy"] == pytest.approx(22 / 30)
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,11 @@ def old(tmp_path_factory):
     return unpack(tmp_path_factory.mktemp("old"))
 
 
-def own(msa, shelf):
+def own(msa, category):
     return {
-        each["name"]: each for each in json.loads(msa("list", "--json").stdout)[shelf] if not each["shipped"]
+        each["name"]: each
+        for each in json.loads(msa("list", "--json").stdout)[category]
+        if not each["shipped"]
     }
 
 
@@ -36,19 +38,20 @@ def test_an_empty_workspace_is_listed_without_being_made(msa, home):
 
 @pytest.mark.parametrize("stored", ["models/cnn", "spaces/toy", "vectors/toy-ja", "datasets/toy", "runs/toy"])
 def test_an_export_is_one_file_that_another_workspace_takes_in(msa, old, stored, tmp_path, monkeypatch):
-    shelf, name = stored.split("/")
+    category, name = stored.split("/")
     assert msa("import", old / f"{stored}.safetensors").exit_code == 0
-    digest = own(msa, shelf)[name]["hash"]
-    assert msa("export", shelf, name, "-o", tmp_path / "sent.msa").exit_code == 0
+    digest = own(msa, category)[name]["hash"]
+    assert msa("export", category, name, "-o", tmp_path / "sent.msa").exit_code == 0
     monkeypatch.setenv("MSA_HOME", str(tmp_path / "other"))
     for expected in ("sent", "sent-2"):
         assert json.loads(msa("import", tmp_path / "sent.msa", "--json").stdout) == {
-            "shelf": shelf,
+            "category": category,
+            "shelf": category,
             "name": expected,
         }
     assert "already" in msa("import", tmp_path / "sent.msa", "--name", "sent").stderr
-    assert msa("delete", shelf, "sent-2").exit_code == 0
-    assert {name: each["hash"] for name, each in own(msa, shelf).items()} == {"sent": digest}
+    assert msa("delete", category, "sent-2").exit_code == 0
+    assert {name: each["hash"] for name, each in own(msa, category).items()} == {"sent": digest}
 
 
 def test_an_exported_model_opens_by_its_path(msa, old, tmp_path):
@@ -99,7 +102,7 @@ def test_damaged_foreign_and_hollow_files_are_refused(msa, old, home, tmp_path):
     assert msa("export", "model", "cut", "-o", tmp_path / "copy").exit_code == 2
 
 
-def test_delete_takes_names_of_own_things_only(msa, old, tmp_path):
+def test_delete_takes_names_of_own_items_only(msa, old, tmp_path):
     outside = Path(shutil.copy(old / "models" / "cnn.safetensors", tmp_path))
     for what, name in (
         ("model", outside),

@@ -7,9 +7,8 @@ from gensim.models.fasttext import save_facebook_model
 
 from msa_core.data import NamedBytes
 from msa_core.embeddings.reading import read_vectors
-from msa_core.embeddings.store import open_vectors, save_vectors
+from msa_core.embeddings.store import open_vectors, save_vectors, vec_bytes, write_vec
 from msa_core.embeddings.vectors import Vectors
-from msa_core.embeddings.writing import vec_bytes, write_vec
 from msa_core.errors import MsaError
 
 WORDS = ["the", "2024", "nan", "天气", "我们", "非常", "喜欢", "这个", "电影"]

@@ -52,4 +52,4 @@ def test_a_resumed_job_scores_no_model_twice(tmp_path, monkeypatch):
     models["hf:owner/deaf"] = Scripted(deaf=("ja",))
     names = scoring_task(arguments, tmp_path, lambda *_: None)["runs"]
     assert len(Workspace().entries("runs")) == 2
-    assert [load_run(name).figures()["by_lang"]["ja"]["accuracy"] for name in names] == [1, 0.2]
+    assert [load_run(name).metrics()["by_lang"]["ja"]["accuracy"] for name in names] == [1, 0.2]

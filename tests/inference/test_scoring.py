@@ -10,7 +10,7 @@ from msa_core.data import table as tables
 from msa_core.errors import MsaError
 from msa_core.inference import model_reference
 from msa_core.inference.model_reference import ModelReference, Scorer
-from msa_core.inference.scoring import Run, ordered_results, result_schema
+from msa_core.inference.scoring import ScoringPass, ordered_results, result_schema
 from msa_core.inference.workers import process_map
 from msa_core.workspace import checked_name
 
@@ -18,7 +18,7 @@ from msa_core.workspace import checked_name
 def test_rows_are_read_no_sooner_than_they_are_written(monkeypatch):
     monkeypatch.setattr(model_reference, "CHUNK_ROWS", 100)
     table = tables.table_of_lines(io.BytesIO(b"fine\n" * 500), ReadOptions())
-    run = Run(Scorer(ModelReference.find("starter")), result_schema([table]), "csv", ReadOptions())
+    run = ScoringPass(Scorer(ModelReference.find("starter")), result_schema([table]), "csv", ReadOptions())
     assert [table.rows_read for _ in run.pieces([table])] == [100, 200, 300, 400, 500]
 
 

@@ -39,7 +39,7 @@ def test_jobs_of_one_task_take_turns_and_other_tasks_do_not_wait():
     first = jobs.submit(GATED, {"word": "最高"}, "First")
     second = jobs.submit(GATED, {}, "Second", prepare=lambda folder: (folder / "go").touch())
     assert (halfway(first).status, halfway(first).fraction) == ("running", 0.5)
-    assert first.figures() == [{"loss": 0.25, "fraction": 0.5, "message": "Halfway"}]
+    assert first.metrics() == [{"loss": 0.25, "fraction": 0.5, "message": "Halfway"}]
     other = jobs.wait(jobs.submit(FAILING, {"why": "input"}, "Other").id, 120)
     assert (other.status, other.error) == ("failed", "The posts are upside down. Turn them.")
     assert jobs.get_job(second.id).status == "queued" and not (second.folder / "starts").exists()

@@ -5,15 +5,15 @@ import pytest
 import torch
 
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.calibration import Calibration, balancing_weights, softmax
 from msa_core.models.cnn.model import CnnModel
 from msa_core.models.cnn.network import CnnNetwork
 from msa_core.models.cnn.settings import PRESETS
 from msa_core.models.cnn.words import Words
 from msa_core.models.devices import memory_advice
-from msa_core.models.neural.loop import Run, run_epochs
+from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
-from msa_core.models.options import FitOptions
 from msa_core.models.ratings import agreeing, median_rating
 from msa_core.storage import dequantise, quantise
 from tests.toy import toy_posts, toy_space
@@ -43,7 +43,7 @@ def test_the_fast_path_equals_the_torch_model(preset):
 def test_a_full_table_of_responses_is_begun_again(monkeypatch):
     table, network, posts = random_network("default")
     expected = network.export(table, np.arange(50)).features(posts)
-    monkeypatch.setattr("msa_core.models.cnn.responses._MOST_BYTES", 20_000)
+    monkeypatch.setattr("msa_core.models.cnn.responses._MAX_BYTES", 20_000)
     weights = network.export(table, np.arange(50))
     one_by_one = [weights.features(posts.take(np.array([row]))) for row in range(len(posts))]
     np.testing.assert_array_equal(np.vstack(one_by_one), expected)
@@ -74,9 +74,9 @@ MIXED = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("most_bytes", [0, 10**9])
-def test_remembered_words_score_as_training_sees_them(starter, monkeypatch, most_bytes):
-    monkeypatch.setattr("msa_core.models.cnn.model._MOST_SEEN_BYTES", most_bytes)
+@pytest.mark.parametrize("max_bytes", [0, 10**9])
+def test_remembered_words_score_as_training_sees_them(starter, monkeypatch, max_bytes):
+    monkeypatch.setattr("msa_core.models.cnn.model._MAX_SEEN_BYTES", max_bytes)
     texts, langs = zip(*MIXED, strict=True)
     words = Words.of(list(map(starter.tokenizer.tokens, texts, langs)), langs)
     cnn = starter.weights.logits(words.rows(starter.vocabulary))
@@ -102,8 +102,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
     options = FitOptions(toy_space(), settings={"epochs": 4})
     train, dev = toy_posts(150), toy_posts(30, 1)
 
-    def crash(fraction, message="", **figures):
-        if figures and message.startswith("Epoch 2"):
+    def crash(fraction, message="", **metrics):
+        if metrics and message.startswith("Epoch 2"):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -170,7 +170,7 @@ def test_annealing_takes_the_rate_steadily_down():
         rates.append(optimiser.param_groups[0]["lr"])
         return network.weight.sum()
 
-    run_epochs(network, [optimiser], lambda rng: range(4), loss, None, Run(2, 2, anneal=0.5))
+    run_epochs(network, [optimiser], lambda rng: range(4), loss, None, EpochSchedule(2, 2, anneal=0.5))
     assert rates == [1, 1, 1, 1, 1, 0.75, 0.5, 0.25]
 
 

@@ -9,8 +9,7 @@ import pytest
 
 from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
-from msa_core.models.base import RESULT_COLUMNS
-from msa_core.models.options import FitOptions
+from msa_core.models.base import RESULT_COLUMNS, FitOptions
 from msa_core.models.registry import KINDS, read_model
 from tests.toy import OPINIONS, THINGS, toy_posts, toy_space
 
@@ -22,7 +21,7 @@ TRAIN, DEV, TEST = toy_posts(300), toy_posts(45, seed=1), toy_posts(90, seed=2)
 FEW = TRAIN.iloc[:45]
 OPTIONS = FitOptions(space=toy_space(), device="cpu")
 SMALL_SEARCH = {"folds": 2, "search_hidden": (), "search_p": (), "epochs": 10}
-CHANCES = [f"p_{name}" for name in SENTIMENTS]
+PROBABILITIES = [f"p_{name}" for name in SENTIMENTS]
 ODD_TEXTS = [
     "good\x00phone",
     "half \ud83d an emoji",
@@ -51,7 +50,7 @@ def fit(kind, train=TRAIN, dev=DEV, **options):
 @cache
 def trained(kind):
     reports = []
-    model = fit(kind, report=lambda fraction, message="", **figures: reports.append(fraction))
+    model = fit(kind, report=lambda fraction, message="", **metrics: reports.append(fraction))
     model.calibrate(DEV)
     return model, reports
 
@@ -71,9 +70,11 @@ def test_it_learns_every_language(kind, model):
 def test_answers_are_consistent(kind, model):
     said = model.predict(TEST["text"], TEST["lang"])
     assert tuple(said.columns) == RESULT_COLUMNS
-    assert np.allclose(said[CHANCES].sum(axis=1), 1)
-    assert np.allclose(said["confidence"], said[CHANCES].max(axis=1))
-    assert list(said["sentiment"]) == [SENTIMENTS[best] for best in said[CHANCES].to_numpy().argmax(axis=1)]
+    assert np.allclose(said[PROBABILITIES].sum(axis=1), 1)
+    assert np.allclose(said["confidence"], said[PROBABILITIES].max(axis=1))
+    assert list(said["sentiment"]) == [
+        SENTIMENTS[best] for best in said[PROBABILITIES].to_numpy().argmax(axis=1)
+    ]
     if KINDS[kind].rates:
         signs = said["sentiment"].map({"negative": -1, "neutral": 0, "positive": 1})
         assert (said["rating"] * signs >= 0).all()
@@ -85,8 +86,10 @@ def test_answers_are_consistent(kind, model):
 
 def test_a_score_does_not_depend_on_the_batch(model):
     texts, langs = [*TEST["text"][:6], "good " * 200], [*TEST["lang"][:6], "en"]
-    together = model.predict(texts, langs)[CHANCES]
-    alone = pd.concat(model.predict([text], lang)[CHANCES] for text, lang in zip(texts, langs, strict=True))
+    together = model.predict(texts, langs)[PROBABILITIES]
+    alone = pd.concat(
+        model.predict([text], lang)[PROBABILITIES] for text, lang in zip(texts, langs, strict=True)
+    )
     assert np.allclose(together, alone, atol=1e-4)
 
 
@@ -108,11 +111,11 @@ def test_posts_that_cannot_be_scored_get_a_status(model):
 
 
 @pytest.mark.parametrize("lang", ["en", "ja", "zh"])
-def test_odd_texts_get_finite_chances(model, lang):
+def test_odd_texts_get_finite_probabilities(model, lang):
     said = model.predict(ODD_TEXTS, lang)
     scored = said[said["status"] != "empty"]
     assert len(scored) >= len(ODD_TEXTS) - 1
-    assert np.isfinite(scored[CHANCES]).all(axis=None)
+    assert np.isfinite(scored[PROBABILITIES]).all(axis=None)
     assert said["status"][6] == "truncated"
 
 
@@ -136,7 +139,7 @@ def test_ragged_posts_with_no_dev_rows_train_the_same_twice(kind):
     untouched = posts.copy()
     first, second = (fit(kind, posts, DEV.iloc[:0], seed=3) for _ in range(2))
     assert first.digest == second.digest
-    assert np.isfinite(first.predict(TEST["text"][:9], TEST["lang"][:9])[CHANCES]).all(axis=None)
+    assert np.isfinite(first.predict(TEST["text"][:9], TEST["lang"][:9])[PROBABILITIES]).all(axis=None)
     pd.testing.assert_frame_equal(posts, untouched)
 
 

@@ -6,10 +6,10 @@ import torch
 
 import msa_core
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.encoder import download
-from msa_core.models.encoder.hub_labels import label_ratings
+from msa_core.models.encoder.hub import label_ratings
 from msa_core.models.encoder.model import EncoderModel
-from msa_core.models.options import FitOptions
 from tests.toy import toy_posts
 
 

@@ -8,12 +8,12 @@ import pytest
 import torch
 
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.network import CnnNetwork
 from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.settings import PRESETS
 from msa_core.models.devices import available_devices, describe_device, memory_advice, pick_device
 from msa_core.models.neural.sequences import Sequences
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 
 pytestmark = pytest.mark.gpu

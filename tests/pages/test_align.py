@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from msa_core.alignment.store import load_space
-from msa_core.embeddings.store import load_vectors
+from msa_core.embeddings.store import load_vectors, vec_bytes
 from msa_core.embeddings.vectors import Vectors
-from msa_core.embeddings.writing import vec_bytes
 from msa_core.models.loading import load_model
 from msa_core.ui import SHARED
 from tests.alignment.planted import pairs_csv, planted, spelt, store

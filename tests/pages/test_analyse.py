@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from msa_core.analysis.scoring import Scoring
+from msa_core.analysis.scored import Scoring
 from msa_core.analysis.view import Settings
 from msa_core.paths import APP_ROOT
 from msa_core.projects.saving import save_analysis
@@ -83,7 +83,7 @@ def test_a_finding_opens_its_posts_and_phrases(saved):
     assert len(cards(saved)) == 10 and all("lost my bag" in card for card in cards(saved))
 
 
-def test_search_and_dates_act_on_the_figures(saved):
+def test_search_and_dates_act_on_the_metrics(saved):
     named(saved.text_input, "Search").set_value("bad -lost").run()
     assert (figure(saved, "Posts"), figure(saved, "Net")) == ("110", "−100")
     named(saved.date_input, "Dates").set_value((date(2026, 3, 5), date(2026, 3, 6))).run()

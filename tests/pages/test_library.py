@@ -4,7 +4,7 @@ from msa_core import jobs
 from msa_core.embeddings.store import load_vectors
 from msa_core.models.encoder.hub import HubModel
 from msa_core.ui import SHARED
-from msa_core.workspace import SHELVES, Workspace
+from msa_core.workspace import CATEGORIES, Workspace
 from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import FIXTURES, JOB, unpack
 
@@ -16,12 +16,14 @@ def imported(app, key, name, content):
     return " ".join(each.value for each in (*app.success, *app.error)).replace("\\", "")
 
 
-def test_every_stored_thing_is_listed_and_a_damaged_one_can_be_deleted(open_page, home):
+def test_every_stored_item_is_listed_and_a_damaged_one_can_be_deleted(open_page, home):
     unpack(home)
     Workspace().path_for("models", "broken").write_bytes(b"not a model")
     app = open_page("library")
-    for shelf in SHELVES:
-        assert app.selectbox(key=f"library-{shelf}").options == [e.name for e in Workspace().entries(shelf)]
+    for category in CATEGORIES:
+        assert app.selectbox(key=f"library-{category}").options == [
+            e.name for e in Workspace().entries(category)
+        ]
     assert app.button(key="delete-models-starter").disabled
     app.selectbox(key="library-models").set_value("broken").run()
     assert "damaged" in app.error[0].value

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from msa_core.analysis.scoring import analyse
+from msa_core.analysis.scored import analyse
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.loading import load_model
-from msa_core.models.options import FitOptions
 from msa_core.progress import silent
 from msa_core.projects import adapting
 from msa_core.projects.corrections import correct

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from msa_core.analysis import quoting
-from msa_core.analysis.scoring import Scoring
+from msa_core.analysis.scored import Scoring
 from msa_core.analysis.view import Settings, View
 from msa_core.data.writing import table_bytes
 from msa_core.errors import MsaError

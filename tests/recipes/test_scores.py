@@ -38,14 +38,14 @@ def test_models_are_scored_apart_from_bare_text_and_no_post_is_kept(data, monkey
     assert not any(text in shipped_path("shipped", data).read_text("utf-8") for text in POSTS["text"])
     found = read_results(shipped_path("shipped", data))["models"]
     headline, umsab, five = (SideBySide.of_shipped(found, test) for test in scores.TESTS)
-    assert list(headline.figures) == ["starter", "accurate"]
+    assert list(headline.metrics) == ["starter", "accurate"]
     assert headline.within("zh")["starter"]["rows"] == (POSTS["lang"] == "zh").sum() - 1
     opinions = (POSTS.query("lang == 'ja'")["label"] != "neutral").mean()
     assert headline.against_first("ja")["accurate"]["difference"] == pytest.approx(opinions)
-    assert headline.figures["accurate"]["mean_macro_f1"] == 1
+    assert headline.metrics["accurate"]["mean_macro_f1"] == 1
     assert umsab.within("de")["starter"]["detected"] == 0
     assert five.within("ja")["starter"]["macro_mae"] == 1.2
-    assert "accuracy" not in five.figures["starter"] and five.against_first(None) == {}
+    assert "accuracy" not in five.metrics["starter"] and five.against_first(None) == {}
 
 
 def test_the_shipped_scores_are_those_of_the_shipped_models():

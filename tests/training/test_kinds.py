@@ -2,7 +2,7 @@
 
 import pytest
 
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions
 from msa_core.training.trainer import train_model, trainable_kinds
 from tests.fixtures.make import small_settings, toy_dictionary
 from tests.toy import toy_posts, toy_space

@@ -7,9 +7,9 @@ import pytest
 import msa_core
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.cascade import Cascade
 from msa_core.models.cnn.model import CnnModel
-from msa_core.models.options import FitOptions
 from msa_core.training.distillation import distil, soft_labels
 from msa_core.training.new_language import add_language
 from tests.toy import toy_posts, toy_space
@@ -22,7 +22,7 @@ def contrary():
     return CnnModel.fit(posts.assign(rating=-posts["rating"]), posts[:0], FitOptions(toy_space()))
 
 
-def test_only_doubted_posts_reach_the_second_model(starter, contrary):
+def test_only_low_confidence_posts_reach_the_second_model(starter, contrary):
     texts = ["I absolutely love this, wonderful!", "the phone", "well that happened I guess", ""]
     alone = starter.predict_columns(texts)
     threshold = alone["confidence"][0] - 1e-6

@@ -7,9 +7,9 @@ import pytest
 from msa_core.alignment.store import save_space
 from msa_core.data import NamedBytes, read_posts
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.calibration import Calibration
 from msa_core.models.loading import load_model
-from msa_core.models.options import FitOptions
 from msa_core.progress import silent
 from msa_core.training.data_check import check_posts
 from msa_core.training.plan import TrainingPlan, run_plan
@@ -124,9 +124,9 @@ def test_an_interrupted_plan_stores_nothing_and_resumes_to_the_same_model(tmp_pa
     save_space(toy_space(), Workspace().path_for("spaces", "toy"))
     plan, epochs = TrainingPlan("mine", space="toy", settings=QUICK, device="cpu"), []
 
-    def report(fraction, message="", **figures):
-        epochs.extend([message] * bool(figures))
-        if figures and len(epochs) == 1:
+    def report(fraction, message="", **metrics):
+        epochs.extend([message] * bool(metrics))
+        if metrics and len(epochs) == 1:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -74,7 +74,7 @@ def test_a_name_that_is_no_plain_file_is_refused(name, home):
 
 
 @given(st.text(max_size=300))
-def test_any_text_is_refused_or_stays_on_its_shelf(text):
+def test_any_text_is_refused_or_stays_on_its_category(text):
     workspace = Workspace("somewhere")
     with suppress(MsaError):
         assert workspace.path_for("runs", text).parent == workspace.root / "runs"
@@ -94,7 +94,7 @@ def test_a_name_is_found_in_the_workspace_then_the_pack_then_as_a_path(shipped, 
         workspace.find("models", "strater")
 
 
-def test_shipped_things_are_neither_shadowed_nor_deleted(shipped):
+def test_shipped_items_are_neither_shadowed_nor_deleted(shipped):
     workspace = Workspace()
     with pytest.raises(MsaError, match="shipped"):
         workspace.path_for("models", "Starter")
@@ -121,7 +121,7 @@ def test_damaged_and_newer_files_are_listed_with_the_reason_and_can_be_deleted()
     assert not workspace.has("datasets", "cut")
 
 
-def test_a_write_that_fails_leaves_the_old_thing_and_no_litter(monkeypatch):
+def test_a_write_that_fails_leaves_the_old_item_and_no_litter(monkeypatch):
     path = Workspace().save_table("datasets", "kept", POSTS)
 
     def full(descriptor):

@@ -16,7 +16,7 @@ from msa_core.models.registry import KINDS
 from msa_core.projects.corrections import stored_corrections
 from msa_core.projects.saving import open_analysis
 from msa_core.storage import FORMAT_VERSION
-from msa_core.workspace import SHELVES, Workspace
+from msa_core.workspace import CATEGORIES, Workspace
 from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import FIXTURES, JOB, PROBES, unpack
 from tests.toy import toy_posts, toy_space
@@ -30,11 +30,11 @@ def stored(request, home):
     return unpack(home, request.param)
 
 
-def test_every_shelf_and_kind_has_a_fixture_of_todays_format(home):
+def test_every_category_and_kind_has_a_fixture_of_todays_format(home):
     unpack(home, FORMAT_VERSION)
-    own = [entry for shelf in SHELVES for entry in Workspace().entries(shelf) if not entry.shipped]
-    assert {entry.shelf for entry in own} == set(SHELVES), "run python -m tests.fixtures.make"
-    assert {e.meta["kind"] for e in own if e.shelf == "models"} == set(KINDS), (
+    own = [entry for category in CATEGORIES for entry in Workspace().entries(category) if not entry.shipped]
+    assert {entry.category for entry in own} == set(CATEGORIES), "run python -m tests.fixtures.make"
+    assert {e.meta["kind"] for e in own if e.category == "models"} == set(KINDS), (
         "run python -m tests.fixtures.make"
     )
 
@@ -75,8 +75,8 @@ def test_tables_keep_their_rows(stored):
     analysis, _ = open_analysis("toy")
     assert (analysis.title, analysis.posts["sentiment"].tolist()) == ("toy.csv", posts["label"].tolist())
     assert stored_corrections() == {posts["text"][0]: "positive"}
-    figures = load_run("toy").figures()
-    assert (figures["rows"], figures["accuracy"], figures["data"]) == (15, 1, "toy")
+    metrics = load_run("toy").metrics()
+    assert (metrics["rows"], metrics["accuracy"], metrics["data"]) == (15, 1, "toy")
 
 
 def test_a_job_that_an_upgrade_interrupted_can_be_finished(stored):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.model import CnnModel
 from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.ngram_training import train_ngrams
@@ -14,7 +15,6 @@ from msa_core.models.cnn.settings import PRESETS, CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.cnn.words import Words
 from msa_core.models.neural.vocabulary import Vocabulary, grown_table
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.preprocessing import Tokenizer
 from msa_core.preprocessing.triage import MAX_CHARACTERS
@@ -50,7 +50,7 @@ def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Pa
     if settings.ngram_share:
         grams = [(each.grams(), answers) for each, answers in zip(words, targets, strict=True)]
 
-        def report(fraction: float, message: str = "", **figures: float) -> None:
+        def report(fraction: float, message: str = "", **metrics: float) -> None:
             options.report(fraction * share, "N-grams")
 
         quiet = replace(options, report=report)

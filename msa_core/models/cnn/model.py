@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from msa_core.models.base import Model, Scores
+from msa_core.models.base import FitOptions, Model, Scores
 from msa_core.models.cnn.ngrams import NgramWeights
-from msa_core.models.cnn.seen_words import SeenWords
 from msa_core.models.cnn.settings import CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
+from msa_core.models.cnn.words import SeenWords
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import Vocabulary
-from msa_core.models.options import FitOptions
 from msa_core.preprocessing import Tokenizer
 from msa_core.preprocessing.tokenizer import rows_by_language
 from msa_core.storage import Array
@@ -24,7 +23,7 @@ from msa_core.storage import Array
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_SEEN_BYTES = 40 * 2**20
+_MAX_SEEN_BYTES = 40 * 2**20
 
 
 class CnnModel(Model):
@@ -80,10 +79,9 @@ class CnnModel(Model):
         return features
 
     def _read(self, texts: list[str], lang: str) -> tuple[Sequences, Sequences, list[Array]]:
-        """Return the posts as indices into the n-gram terms, the posts as word-table rows, and those terms.
-        """
+        """Return the posts as indices into the n-gram terms and as word-table rows, and those terms."""
         with self._lock:
-            if sum(seen.size for seen in self._seen.values()) > _MOST_SEEN_BYTES:
+            if sum(seen.size for seen in self._seen.values()) > _MAX_SEEN_BYTES:
                 self._seen.clear()
             # Taken out while it changes, so that an interrupted call leaves nothing half learned.
             seen = self._seen.pop(lang, None) or SeenWords(lang, self.tokenizer, self.vocabulary, self.ngrams)

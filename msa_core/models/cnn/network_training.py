@@ -6,15 +6,15 @@ import numpy as np
 import torch
 from torch.optim import Optimizer
 
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.network import CnnNetwork
 from msa_core.models.cnn.settings import CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.devices import memory_advice, pick_device
 from msa_core.models.neural.examples import DeviceExamples
-from msa_core.models.neural.loop import Run, run_epochs
+from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import PADDING, UNKNOWN
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.storage import Array
 
@@ -51,7 +51,7 @@ def train_cnn(
         partial(training.shuffled, settings.batch_size),
         partial(training.loss, network),
         partial(held_out[0].mean_loss, network) if held_out else None,
-        Run(
+        EpochSchedule(
             settings.epochs, settings.patience, options.seed, options.checkpoint("cnn"), options.report,
             settings.decay, may_keep_start=start is not None, anneal=settings.anneal,
         ),

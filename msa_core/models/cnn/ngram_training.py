@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.network_training import Examples
 from msa_core.models.cnn.ngrams import BITS, NgramWeights
 from msa_core.models.cnn.settings import CnnSettings
-from msa_core.models.neural.loop import Run, run_epochs
+from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.objective import Objective
-from msa_core.models.options import FitOptions
 from msa_core.storage import Array
 
 _CPU = torch.device("cpu")  # The work is scattered look-ups, which a GPU does not speed up.
@@ -89,7 +89,7 @@ def train_ngrams(
         lambda rng: np.array_split(rng.permutation(count), steps),
         lambda rows: loss(training, rows),
         (lambda: float(loss(held_out[0], np.arange(len(held_out[0][0]))))) if held_out else None,
-        Run(
+        EpochSchedule(
             settings.epochs if held_out else min(settings.epochs, 3), settings.patience, options.seed,
             options.checkpoint("ngrams"), options.report, may_keep_start=start is not None,
         ),

@@ -17,8 +17,8 @@ from msa_core.preprocessing.code_points import code_points
 from msa_core.storage import Array
 
 BITS = 19
-LONGEST_GRAM = 4
-LONGEST_WORD = 24
+MAX_GRAM_LENGTH = 4
+MAX_WORD_LENGTH = 24
 
 _PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -50,7 +50,7 @@ class Edges(NamedTuple):
 
 def spelling(words: list[str]) -> tuple[Sequences, Edges]:
     """Return the hash buckets of each word's character n-grams, and the words' edges."""
-    marked = [f"\x02{word[:LONGEST_WORD]}\x03" for word in words]
+    marked = [f"\x02{word[:MAX_WORD_LENGTH]}\x03" for word in words]
     lengths = np.fromiter(map(len, marked), np.int64, len(marked))
     codes = code_points("".join(marked)).astype(np.uint64)
     ends = np.cumsum(lengths)
@@ -58,11 +58,11 @@ def spelling(words: list[str]) -> tuple[Sequences, Edges]:
     left = np.repeat(ends, lengths) - np.arange(len(codes))
     whole = np.add.reduceat(_mix(codes + (left.astype(np.uint64) << np.uint64(32))), starts)
 
-    hashes = np.empty((len(codes), LONGEST_GRAM), np.uint64)
+    hashes = np.empty((len(codes), MAX_GRAM_LENGTH), np.uint64)
     hashes[:, 0] = codes
-    for size in range(1, LONGEST_GRAM):
+    for size in range(1, MAX_GRAM_LENGTH):
         hashes[:, size] = hashes[:, size - 1] * _PRIME + np.roll(codes, -size)
-    wanted = left[:, None] > np.arange(LONGEST_GRAM)
+    wanted = left[:, None] > np.arange(MAX_GRAM_LENGTH)
     # One or two letters say nothing; one Han character or one sign of a face does.
     letter = (codes <= 3) | ((codes >= ord("a")) & (codes <= ord("z")))
     wanted[:, 0] &= ~letter

@@ -9,7 +9,7 @@ from msa_core.models.neural.sequences import Sequences
 from msa_core.storage import Array, dequantise
 
 _BLOCK = 1024  # Posts whose running maxima fit in the processor's cache together.
-_MOST_BYTES = 160 * 2**20
+_MAX_BYTES = 160 * 2**20
 _WORDS_AT_ONCE = 512
 _CACHE_LINE = 128
 _LOWEST, _HIGHEST = -32768, 32760
@@ -80,7 +80,7 @@ class Responses:
 
     def _begin(self, needed: int) -> None:
         self._room = min(
-            max(_MOST_BYTES // (2 * sum(tap.shape[1] for tap in self._taps)), needed), len(self._codes)
+            max(_MAX_BYTES // (2 * sum(tap.shape[1] for tap in self._taps)), needed), len(self._codes)
         )
         self._tables = [
             [

@@ -13,7 +13,7 @@ class CnnSettings:
 
     ``vector_rate`` is the learning rate of single words' vectors (0: frozen). ``ngram_share`` is
     the n-gram model's share of the logits (0: none). ``balance`` is explained at ``Targets``,
-    and ``anneal`` at ``Run``.
+    and ``anneal`` at ``EpochSchedule``.
     """
 
     windows: tuple[int, ...] = (1, 2, 3, 4)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,18 +14,22 @@ import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.languages import LANGUAGES
-from msa_core.models.base import Model, Scores
+from msa_core.models.base import FitOptions, Model, Scores
 from msa_core.models.calibration import softmax
 from msa_core.models.encoder.download import fetch, loading
-from msa_core.models.encoder.hub_labels import label_ratings
 from msa_core.models.encoder.text import PieceTokenizer
-from msa_core.models.options import FitOptions
 from msa_core.storage import Array
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_PIECES = 256
+_RATINGS = {
+    "very negative": -2, "negative": -1, "neg": -1, "neutral": 0, "neu": 0, "mixed": 0,
+    "positive": 1, "pos": 1, "very positive": 2,
+    "ネガティブ": -1, "中立": 0, "ポジティブ": 1, "负面": -1, "消极": -1, "中性": 0, "正面": 1, "积极": 1,
+    **{f"{stars} star{end}": stars - 3 for stars in range(1, 6) for end in ("", "s")},
+}  # fmt: skip
 
 
 class HubModel(Model):
@@ -60,9 +65,11 @@ class HubModel(Model):
                 logits = run_sorted(
                     lambda ids, mask: network(ids, attention_mask=mask).logits, rows, padding, device
                 )
-        chances = softmax(logits.astype(float))
-        sentiment = np.log(chances @ np.eye(3)[np.sign(ratings) + 1] + 1e-30)
-        rating = np.log(chances @ np.eye(5)[ratings + 2] + 1e-30) if np.abs(ratings).max() == 2 else None
+        probabilities = softmax(logits.astype(float))
+        sentiment = np.log(probabilities @ np.eye(3)[np.sign(ratings) + 1] + 1e-30)
+        rating = (
+            np.log(probabilities @ np.eye(5)[ratings + 2] + 1e-30) if np.abs(ratings).max() == 2 else None
+        )
         return Scores(sentiment, rating, truncated)
 
     @cached_property
@@ -94,3 +101,14 @@ class HubModel(Model):
     @classmethod
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
         return cls(config["repo"])
+
+
+def label_ratings(repo: str, names: Sequence[str]) -> Array:
+    """Return each label's rating from -2 to 2. Uninformative names such as ``LABEL_0`` are refused."""
+    plain = [re.sub(r"[\s_-]+", " ", name.lower().partition("(")[0]).strip() for name in names]
+    if len(names) < 2 or not all(name in _RATINGS for name in plain):
+        raise MsaError(
+            f"{repo} calls its labels {', '.join(names[:8])}, which do not name sentiments. Choose a "
+            "classifier whose labels are negative, neutral and positive, or one to five stars."
+        )
+    return np.array([_RATINGS[name] for name in plain])

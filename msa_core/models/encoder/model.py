@@ -12,11 +12,10 @@ import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.languages import LANGUAGES
-from msa_core.models.base import Model, Scores
+from msa_core.models.base import FitOptions, Model, Scores
 from msa_core.models.encoder.download import fetch, loading
 from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.models.encoder.text import PieceTokenizer
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.paths import ASSETS
 from msa_core.progress import Reporter, part, silent
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
 
     from msa_core.models.encoder.network import EncoderNetwork
 
-FEWEST_STEPS = 150  # An adapter needs about this many, so a small set is passed over up to four times.
+MIN_STEPS = 150  # An adapter needs about this many, so a small set is passed over up to four times.
 
 
 class EncoderModel(Model):
@@ -68,7 +67,7 @@ class EncoderModel(Model):
         start = options.start_from
         if start is not None and not isinstance(start, EncoderModel):
             raise MsaError(f"'{start.name}' is not an encoder model. Adapt it as the kind '{start.kind}'.")
-        passes = min(-(-FEWEST_STEPS * EncoderSettings.batch_size // max(len(train), 1)), 4)
+        passes = min(-(-MIN_STEPS * EncoderSettings.batch_size // max(len(train), 1)), 4)
         settings = options.override(EncoderSettings(epochs=passes))
         if start is not None:
             fresh = replace(start.settings, epochs=min(passes, 2), max_steps=EncoderSettings.max_steps)

@@ -22,7 +22,7 @@ REPORT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Run:
+class EpochSchedule:
     """How long to train, and where to report and keep checkpoints.
 
     ``decay`` multiplies the learning rates after each epoch, and over the last share ``anneal`` of
@@ -46,7 +46,7 @@ def run_epochs(
     batches: Callable[[np.random.Generator], Sequence[Batch]],
     loss: Callable[[Batch], Tensor],
     validate: Callable[[], float] | None,
-    run: Run,
+    run: EpochSchedule,
 ) -> list[dict[str, float]]:
     """Train until ``validate()`` has not fallen for ``run.patience`` epochs; keep the best weights.
 
@@ -90,17 +90,17 @@ def run_epochs(
                 if time.monotonic() - reported > REPORT_SECONDS:
                     run.report((epoch + step / len(order)) / run.epochs, message)
                     reported = time.monotonic()
-            figures = {"loss": float(total) / max(len(order), 1)} | (
+            metrics = {"loss": float(total) / max(len(order), 1)} | (
                 {"dev_loss": dev_loss()} if validate else {}
             )
-            state["history"].append(figures)
+            state["history"].append(metrics)
             state["stale"] += 1
-            if not validate or figures["dev_loss"] < state["best"]:
-                state.update(best=figures.get("dev_loss", math.inf), stale=0)
+            if not validate or metrics["dev_loss"] < state["best"]:
+                state.update(best=metrics.get("dev_loss", math.inf), stale=0)
                 _copy(weights, best)
             if run.checkpoint:
                 save_checkpoint(run.checkpoint, tensors, optimisers, state)
-            run.report((epoch + 1) / run.epochs, message, **figures)
+            run.report((epoch + 1) / run.epochs, message, **metrics)
     _copy(best, weights)
     network.eval()
     return list(state["history"])

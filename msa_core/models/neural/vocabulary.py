@@ -57,13 +57,15 @@ class Vocabulary:
             [self.rows_of(post, lang) or [UNKNOWN] for post, lang in zip(posts, langs, strict=True)]
         )
 
-    def extended(self, posts: Sequence[Sequence[str]], langs: Iterable[str], least: int = 1) -> Vocabulary:
+    def extended(
+        self, posts: Sequence[Sequence[str]], langs: Iterable[str], min_count: int = 1
+    ) -> Vocabulary:
         """Return a vocabulary that adds the unknown tokens that occur at least ``min_count`` times."""
         counts = Counter((lang, token) for post, lang in zip(posts, langs, strict=True) for token in post)
         rows, size = {lang: dict(words) for lang, words in self.rows.items()}, len(self)
         for (lang, token), count in counts.items():
             words = rows.setdefault(lang, {})
-            if count >= least and self.row(token, lang) == UNKNOWN:
+            if count >= min_count and self.row(token, lang) == UNKNOWN:
                 words[token] = size
                 size += 1
         return Vocabulary(rows)

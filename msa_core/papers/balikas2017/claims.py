@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from msa_core.evaluation.significance import LEVEL
-from msa_core.models.baselines import CLASSIFIERS
+from msa_core.models.registry import CLASSIFIERS
 from msa_core.papers.balikas2017.systems import MULTITASK, SINGLE, TWISE
 from msa_core.papers.balikas2017.tables import Key, Outcome, compared, estimate
 from msa_core.storage import Array

@@ -12,8 +12,7 @@ from msa_core.papers.balikas2017.corpus import Corpus
 from msa_core.papers.balikas2017.models.inputs import describe_vectors
 from msa_core.papers.balikas2017.models.search import search_record
 from msa_core.papers.balikas2017.models.settings import BiLstmSettings
-from msa_core.papers.balikas2017.plan import FULL, QUICK, Plan
-from msa_core.papers.balikas2017.systems import Experiment, described, search_errors
+from msa_core.papers.balikas2017.systems import FULL, QUICK, Experiment, Plan, described, search_errors
 from msa_core.papers.balikas2017.tables import Row, outcomes, table_rows
 from msa_core.papers.runs import RunTasks, fingerprint, run_missing
 from msa_core.progress import Reporter, part, silent
@@ -90,7 +89,7 @@ def _method(
         f"{search}. Linear baselines are fitted on all but test, with C from {plan.linear.folds} folds. "
         f"Vectors: {vectors}, used at {dimensions} dimensions; they cover "
         f"{corpus.coverage:.0%} of the test's words. {corpus.test.features.shape[1]} extra features, with "
-        f"the lexicons {', '.join(corpus.lexicons) or 'of none'}. The paper's figures are those of its "
+        f"the lexicons {', '.join(corpus.lexicons) or 'of none'}. The paper's scores are those of its "
         "authors' notebook, with GloVe tweet vectors. The sd is over seeds; intervals are 95%, over seeds "
         "and tweets; tests are paired on both."
     )

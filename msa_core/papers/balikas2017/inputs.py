@@ -22,7 +22,7 @@ from msa_core.workspace.datasets import load_posts
 FIVE_POINT, THREE_CLASS = "labelled/en_semeval2016_5pt.csv", "labelled/en_semeval2016_3class.csv"
 GLOVE = "vectors/glove.twitter.27B.50d.txt"
 SHIPPED = "starter-en"
-_FEWEST_GLOVE_WORDS = 10_000  # Fewer are a sample of the file.
+_MIN_GLOVE_WORDS = 10_000  # Fewer are a sample of the file.
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def _both_tasks(five: pd.DataFrame, three: pd.DataFrame, splits: list[str]) -> p
 
 def _stored_glove() -> str | None:
     for entry in Workspace().entries("vectors"):
-        likely = entry.meta.get("lang") == "en" and entry.meta.get("words", 0) >= _FEWEST_GLOVE_WORDS
+        likely = entry.meta.get("lang") == "en" and entry.meta.get("words", 0) >= _MIN_GLOVE_WORDS
         if likely and not entry.shipped and is_glove_twitter(load_vectors(entry.name)):
             return entry.name
     return None

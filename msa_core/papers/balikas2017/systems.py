@@ -5,23 +5,46 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from msa_core.models.baselines import CLASSIFIERS
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions
+from msa_core.models.registry import CLASSIFIERS
 from msa_core.papers.balikas2017.corpus import NBOW, NBOW_PLUS, NGRAMS, Corpus
 from msa_core.papers.balikas2017.models import twise
 from msa_core.papers.balikas2017.models.bilstm_training import Tasks
 from msa_core.papers.balikas2017.models.heads import RATING, SENTIMENT
 from msa_core.papers.balikas2017.models.search import candidates
-from msa_core.papers.balikas2017.models.settings import BiLstmSettings, LinearSettings
-from msa_core.papers.balikas2017.plan import Plan
+from msa_core.papers.balikas2017.models.settings import (
+    BILSTM_PRESETS,
+    LINEAR_PRESETS,
+    BiLstmSettings,
+    LinearSettings,
+)
 from msa_core.papers.balikas2017.tasks import linear_runs, network_run, search_run
 from msa_core.papers.runs import Result, Task, fingerprint
 
 SINGLE, MULTITASK, TWISE, BEYOND = "bilstm", "bilstm-multitask", "twise-like", "beyond"
 _BOTH = (RATING, SENTIMENT)
-
 # The paper's tables are not to hand. These are the test MAEᴹ that its authors' notebook prints.
 NOTEBOOK = {(MULTITASK, True): 0.708, (MULTITASK, False): 0.78}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A run's scope. ``rows`` caps the training tweets (0: all); ``beyond`` is MSA's default network."""
+
+    seeds: int = 10
+    rows: int = 0
+    network: BiLstmSettings = replace(BILSTM_PRESETS["paper"], search="each")  # noqa: RUF009
+    beyond: BiLstmSettings = BILSTM_PRESETS["default"]
+    linear: LinearSettings = LINEAR_PRESETS["paper"]
+
+
+FULL = Plan()
+QUICK = Plan(
+    seeds=2,
+    rows=3000,
+    network=replace(FULL.network, folds=2, epochs=15, patience=3),
+    linear=replace(FULL.linear, folds=2),
+)
 
 
 @dataclass(frozen=True, eq=False)

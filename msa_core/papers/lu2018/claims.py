@@ -12,7 +12,7 @@ from msa_core.papers.lu2018 import paper
 from msa_core.papers.lu2018.tables import Outcome, Row, compared
 
 Claim = dict[str, Any]
-ENOUGH = 0.02  # K=1000 is enough if more pairs surely gain less accuracy than this.
+ENOUGH = 0.02  # K=1000 is enough if more pairs clearly gain less accuracy than this.
 _NOT_RUN = "Not run yet."
 
 
@@ -39,7 +39,7 @@ def claims(
             found,
             {"OT − OT+LN": (ot, ln), "OT − OT+LN&MC": (ot, mc)},
         ),
-        _fewest_pairs_suffice(found, pairs),
+        _min_pairs_suffice(found, pairs),
     ]
 
 
@@ -91,7 +91,7 @@ def _angles_shrink(rows: Sequence[Row], pairs: Sequence[int]) -> Claim:
     return {"claim": claim, "held": held, "evidence": " ".join(evidence)}
 
 
-def _fewest_pairs_suffice(found: Mapping[str, Outcome], pairs: Sequence[int]) -> Claim:
+def _min_pairs_suffice(found: Mapping[str, Outcome], pairs: Sequence[int]) -> Claim:
     claim = f"{pairs[0]} pivot pairs are enough."
     test = _gain_from_more_pairs(found, pairs, "")
     if test is None:

@@ -17,10 +17,9 @@ from msa_core.evaluation.metrics import class_numbers
 from msa_core.labels import SENTIMENTS
 from msa_core.models.neural.sequences import Sequences
 from msa_core.papers.lu2018 import paper
-from msa_core.papers.lu2018.baselines.ngrams import ngram_columns, ngram_matrix
-from msa_core.papers.lu2018.baselines.solvers import PRESETS
+from msa_core.papers.lu2018.baselines.solvers import PRESETS, ngram_columns, ngram_matrix
 from msa_core.papers.lu2018.baselines.translation.base import ENGLISH
-from msa_core.papers.lu2018.plan import UNMAPPED, Mapping
+from msa_core.papers.lu2018.paper import UNMAPPED, Mapping
 from msa_core.papers.lu2018.words import TOKENIZER, CorpusWords
 from msa_core.papers.runs import fingerprint
 from msa_core.storage import Array
@@ -65,8 +64,7 @@ class Corpus:
         pairs: Sequence[int],
         seed: int,
     ) -> Corpus:
-        """Encode the posts, given their English versions from ``source`` and each other language's aligner.
-        """
+        """Encode the posts, given their English versions from ``source`` and the aligners."""
         target = next(iter(aligners.values())).target
         if any(aligner.source.dimensions != target.dimensions for aligner in aligners.values()):
             raise MsaError(

@@ -17,8 +17,7 @@ from msa_core.papers.lu2018.baselines.translation.base import ENGLISH, Translato
 from msa_core.papers.lu2018.baselines.translation.hub import HubTranslator
 from msa_core.papers.lu2018.claims import claims
 from msa_core.papers.lu2018.corpus import Corpus
-from msa_core.papers.lu2018.paper import GRID, MAIN
-from msa_core.papers.lu2018.plan import FULL, QUICK, Plan
+from msa_core.papers.lu2018.paper import FULL, GRID, MAIN, QUICK, Plan
 from msa_core.papers.lu2018.systems import Experiment
 from msa_core.papers.lu2018.tables import Row, accuracy_rows, angle_rows, outcomes
 from msa_core.papers.runs import RunTasks, Task, fingerprint, run_missing

@@ -15,7 +15,7 @@ from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
 from msa_core.papers.lu2018.baselines.translation.base import ENGLISH
 from msa_core.papers.lu2018.baselines.translation.gloss import Pairs
-from msa_core.papers.lu2018.plan import Plan
+from msa_core.papers.lu2018.paper import Plan
 from msa_core.preprocessing.triage import MAX_CHARACTERS
 from msa_core.training.rows import prepared
 from msa_core.workspace import Workspace

@@ -9,12 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from msa_core.evaluation.splits import stratified_folds
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.settings import PRESETS
-from msa_core.models.options import FitOptions
 from msa_core.papers.lu2018.baselines.translation.base import ENGLISH
 from msa_core.papers.lu2018.corpus import Corpus, Version
-from msa_core.papers.lu2018.paper import GRID, MAIN, ZERO_SHOT
-from msa_core.papers.lu2018.plan import UNMAPPED, Mapping, Plan
+from msa_core.papers.lu2018.paper import GRID, MAIN, UNMAPPED, ZERO_SHOT, Mapping, Plan
 from msa_core.papers.lu2018.tasks import Split, Transfer, cnn_fold, linear_fold
 from msa_core.papers.runs import Task
 from msa_core.storage import Array
@@ -76,8 +75,7 @@ class Experiment:
         ]
 
     def tasks(self) -> list[Task]:
-        """Return the tasks: linear models, the unmapped, TM and OT networks, other networks, then the grid.
-        """
+        """Return the tasks: linear models, the unmapped, TM and OT networks, other networks, the grid."""
 
         def urgency(system: System) -> int:
             if system.runs[0][0].function is linear_fold:

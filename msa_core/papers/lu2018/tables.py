@@ -69,8 +69,8 @@ def accuracy_rows(found: Mapping[str, Outcome], corpus: Corpus, best: str) -> It
             row |= {"map": system.mapping.method, "pairs": system.mapping.pairs}
         if system.table == ZERO_SHOT:
             for lang, own in langs.items():
-                figures = _accuracy(outcome, corpus.classes, own & outcome.scored)
-                yield row | {"metric": f"accuracy_{lang}", "lang": lang, "paper": None} | figures
+                accuracy = _accuracy(outcome, corpus.classes, own & outcome.scored)
+                yield row | {"metric": f"accuracy_{lang}", "lang": lang, "paper": None} | accuracy
             continue
         row |= {"metric": "accuracy", "paper": paper.ACCURACY.get(key)}
         row |= _accuracy(outcome, corpus.classes, outcome.scored)

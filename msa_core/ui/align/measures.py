@@ -26,7 +26,7 @@ from msa_core.charts.pair_angles import pair_angles
 from msa_core.charts.pair_count_curves import pair_count_curves
 from msa_core.data.writing import table_bytes
 from msa_core.embeddings.building import unused_path
-from msa_core.embeddings.writing import vec_bytes
+from msa_core.embeddings.store import vec_bytes
 from msa_core.languages import language_name
 from msa_core.ui.common.messages import errors_shown, literal
 
@@ -127,14 +127,14 @@ def show_extremes(results: Sequence[Result], target: str) -> None:
 def show_coverage(aligner: Aligner) -> None:
     """Show how much of the dictionary could be used."""
     coverage, frequent = aligner.pivots.coverage, f"Of the {FREQUENT_WORDS:,} most frequent words."
-    figures = (
+    tiles = (
         ("Dictionary pairs", f"{coverage.entries:,}", None),
         ("With both words in the vectors", f"{coverage.in_vocabulary:,}", None),
         ("Usable pivots", f"{coverage.pivots:,}", "One pair for each plain target word."),
         (f"{language_name(aligner.target.lang)} words covered", f"{coverage.frequent_target:.0%}", frequent),
         (f"{language_name(aligner.source.lang)} words covered", f"{coverage.frequent_source:.0%}", frequent),
     )
-    for column, (name, value, why) in zip(st.columns(len(figures)), figures, strict=True):
+    for column, (name, value, why) in zip(st.columns(len(tiles)), tiles, strict=True):
         column.metric(name, value, help=why, border=True)
 
 

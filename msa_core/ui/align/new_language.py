@@ -8,7 +8,7 @@ from msa_core.embeddings.building import checked_language, unused_path
 from msa_core.embeddings.reading import read_vectors
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
-from msa_core.training.new_language import MOST_WORDS, add_language
+from msa_core.training.new_language import MAX_WORDS, add_language
 from msa_core.ui.align.inputs import PAIRS_HELP, cached_vectors, stored_vectors
 from msa_core.ui.align.own_vectors import LANGUAGE_HINT, VECTORS_HELP, file_or_path, needed
 from msa_core.ui.common.messages import errors_shown, literal
@@ -41,7 +41,7 @@ def new_language_form() -> None:
             if written and checked_language(written) != vectors.lang:
                 raise MsaError(f"'{stored}' holds {language_name(vectors.lang)} vectors. Choose others.")
         else:
-            vectors = read_vectors(needed(file, "vector file"), checked_language(written), MOST_WORDS)
+            vectors = read_vectors(needed(file, "vector file"), checked_language(written), MAX_WORDS)
         path = unused_path("models", name or Workspace().free_name("models", f"{base}-{vectors.lang}"))
         add_language(cached_model(base), vectors, read_dictionary(dictionary, vectors.lang)).save(path)
         prefer_model(path.stem)

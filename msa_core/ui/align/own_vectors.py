@@ -7,8 +7,7 @@ import streamlit as st
 from msa_core.data import NamedBytes
 from msa_core.embeddings.building import checked_language, unused_path
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
-from msa_core.embeddings.store import load_vectors, save_vectors
-from msa_core.embeddings.writing import vec_bytes
+from msa_core.embeddings.store import load_vectors, save_vectors, vec_bytes
 from msa_core.errors import MsaError
 from msa_core.ui.align.inputs import stored_vectors
 from msa_core.ui.common.access import is_exposed

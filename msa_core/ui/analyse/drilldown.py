@@ -17,28 +17,28 @@ from msa_core.analysis.selection import Selection, holding
 from msa_core.analysis.view import View
 from msa_core.labels import SENTIMENTS
 from msa_core.ui.analyse.posts import post_list
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.session import Session
 from msa_core.ui.common.messages import errors_shown, literal
 
-_WAITING, _OPENED = "dashboard-drill", "dashboard-drills-opened"
+_WAITING, _OPENED = "drilldown", "drilldowns-opened"
 
 
-def drill_button(label: str, key: str, drill: Callable[[], Selection], **looks: Any) -> None:
+def drilldown_button(label: str, key: str, select: Callable[[], Selection], **looks: Any) -> None:
     """Draw a button that opens the posts from ``select``. ``label`` is Markdown."""
-    st.button(label, key, on_click=lambda: _open(drill()), **{"type": "tertiary", **looks})
+    st.button(label, key, on_click=lambda: _open(select()), **{"type": "tertiary", **looks})
 
 
-def drill_sentence(
-    sentence: str, key: str, drill: Callable[[], Selection], icon: str, aside: str = ""
+def drilldown_sentence(
+    sentence: str, key: str, select: Callable[[], Selection], icon: str, aside: str = ""
 ) -> None:
     """Draw a finding that opens the posts and phrases behind it."""
     aside = f" :gray[{literal(aside)}]" if aside else ""
-    drill_button(
-        f"{literal(sentence)}{aside} :primary[**See\u00a0why**]", f"sentence-{key}", drill, icon=icon
+    drilldown_button(
+        f"{literal(sentence)}{aside} :primary[**See\u00a0why**]", f"sentence-{key}", select, icon=icon
     )
 
 
-def drill_chart(figure: go.Figure, key: str, drill: Callable[..., Selection]) -> None:
+def drilldown_chart(figure: go.Figure, key: str, select: Callable[..., Selection]) -> None:
     """Draw a chart whose points open posts. ``select`` is given the point's ``customdata``."""
     key = _fresh(key)
 
@@ -48,20 +48,20 @@ def drill_chart(figure: go.Figure, key: str, drill: Callable[..., Selection]) ->
         ]
         if points:
             data = points[-1]
-            _open(drill(*map(int, data.values() if isinstance(data, dict) else data)))
+            _open(select(*map(int, data.values() if isinstance(data, dict) else data)))
 
     st.plotly_chart(
         figure, key=key, on_select=clicked, selection_mode="points", config={"displayModeBar": False}
     )
 
 
-def drill_table(table: pd.DataFrame, key: str, drill: Callable[[int, str], Selection]) -> None:
+def drilldown_table(table: pd.DataFrame, key: str, select: Callable[[int, str], Selection]) -> None:
     """Draw a table whose cells open posts. ``select`` is given the row's index and the column's name."""
     key = _fresh(key)
 
     def clicked() -> None:
         if cells := st.session_state[key].selection.cells:
-            _open(drill(*cells[0]))
+            _open(select(*cells[0]))
 
     numbers = {
         name: st.column_config.NumberColumn(format="localized") for name in table.select_dtypes("number")
@@ -76,33 +76,33 @@ def drill_table(table: pd.DataFrame, key: str, drill: Callable[[int, str], Selec
     )
 
 
-def show_drill(desk: Desk, view: View) -> None:
+def show_drilldown(session: Session, view: View) -> None:
     """Open what was clicked, if anything was. Call it once, at the end of the page."""
-    if (drill := st.session_state.pop(_WAITING, None)) is not None:
-        st.dialog(literal(drill.title), width="large")(_dialog)(desk, view, drill, {})
+    if (selection := st.session_state.pop(_WAITING, None)) is not None:
+        st.dialog(literal(selection.title), width="large")(_dialog)(session, view, selection, {})
 
 
-def _dialog(desk: Desk, view: View, drill: Selection, memory: dict[str, list[Driver]]) -> None:
-    posts, key = drill.posts, _fresh("drill")
+def _dialog(session: Session, view: View, selection: Selection, memory: dict[str, list[Driver]]) -> None:
+    posts, key = selection.posts, _fresh("drilldown")
     mixed = posts["sentiment"].nunique() > 1
     net = f" · net sentiment {wording.net_with_interval(summarise(posts).iloc[0])}" if mixed else ""
     st.markdown(f"**{wording.counted(len(posts))}**{net}")
-    if drill.others is not None:
+    if selection.others is not None:
         if "phrases" not in memory:
             with st.spinner("Finding the phrases"):
-                memory["phrases"] = drill.phrases(view)
+                memory["phrases"] = selection.phrases(view)
         with errors_shown():
-            if phrase := _chosen_phrase(memory["phrases"], drill.against, key):
+            if phrase := _chosen_phrase(memory["phrases"], selection.against, key):
                 posts = holding(view, posts, phrase)
     if mixed:
         counts = {"all": len(posts), **{name: (posts["sentiment"] == name).sum() for name in SENTIMENTS}}
         side = st.segmented_control(
-            "Show", list(counts), default=drill.side or "all", required=True,
+            "Show", list(counts), default=selection.side or "all", required=True,
             format_func=lambda name: f"{name.capitalize()} {counts[name]:,}",
             key=f"{key}-side-{len(posts)}", label_visibility="collapsed",
         )  # fmt: skip
         posts = posts if side == "all" else posts[posts["sentiment"] == side]
-    post_list(desk, posts, key)
+    post_list(session, posts, key)
 
 
 def _chosen_phrase(phrases: Sequence[Driver], against: str, key: str) -> Driver | None:
@@ -122,11 +122,11 @@ def _chosen_phrase(phrases: Sequence[Driver], against: str, key: str) -> Driver 
 
 def _phrase_label(driver: Driver) -> str:
     english = f" *{literal(words)}*" if (words := gloss(driver)) else ""
-    return f"**{literal(driver.text)}**{english} {driver.share:.0%}{'' if driver.sure else ', a hint'}"
+    return f"**{literal(driver.text)}**{english} {driver.share:.0%}{'' if driver.significant else ', a hint'}"
 
 
-def _open(drill: Selection) -> None:
-    st.session_state[_WAITING] = drill
+def _open(selection: Selection) -> None:
+    st.session_state[_WAITING] = selection
     st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
 
 

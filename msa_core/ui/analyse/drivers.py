@@ -15,11 +15,11 @@ from msa_core.analysis.view import View
 from msa_core.charts.driver_bars import driver_bars
 from msa_core.languages import language_name
 from msa_core.ui.analyse.controls import kept
-from msa_core.ui.analyse.drilldown import drill_chart
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.drilldown import drilldown_chart
+from msa_core.ui.analyse.session import Session
 
 
-def drivers(desk: Desk, view: View) -> None:
+def drivers(session: Session, view: View) -> None:
     """Show the negative and positive phrases of the chosen language."""
     langs = main_languages(view.posts)
     if not langs:
@@ -27,7 +27,7 @@ def drivers(desk: Desk, view: View) -> None:
         return
     lang = st.segmented_control(
         "Phrases in", langs, default=langs[0], required=True, format_func=language_name,
-        **kept(desk, f"drivers-{'-'.join(sorted(langs))}"),
+        **kept(session, f"drivers-{'-'.join(sorted(langs))}"),
     )  # fmt: skip
     with st.spinner("Finding the phrases"):
         found = sentiment_drivers(view, lang)
@@ -38,7 +38,7 @@ def drivers(desk: Desk, view: View) -> None:
             st.subheader(f"In {side} posts")
             if phrases:
                 opened = partial(_posts, view, phrases, side)
-                drill_chart(driver_bars(phrases, english, side, other), f"drivers-{side}", opened)
+                drilldown_chart(driver_bars(phrases, english, side, other), f"drivers-{side}", opened)
             else:
                 st.caption("No phrase stands out. It takes both negative and positive posts to compare.")
     notes = ["The most telling comes first. Click a bar for its posts; a pale one could be chance."]

@@ -14,8 +14,13 @@ from msa_core.analysis.timeline import Timeline
 from msa_core.analysis.view import View
 from msa_core.charts.sentiment_shares import sentiment_shares
 from msa_core.labels import SENTIMENTS
-from msa_core.ui.analyse.drilldown import drill_button, drill_chart, drill_sentence, drill_table
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.drilldown import (
+    drilldown_button,
+    drilldown_chart,
+    drilldown_sentence,
+    drilldown_table,
+)
+from msa_core.ui.analyse.session import Session
 from msa_core.ui.analyse.trend import trend_chart
 from msa_core.ui.common.messages import literal
 
@@ -34,19 +39,19 @@ _INTENSITY_HELP = "The mean strength, from −2 (very negative) to +2 (very posi
 
 def headline(view: View) -> None:
     """Show six headline numbers with their intervals, each opening its posts, and what they leave out."""
-    figures, posts = view.overall, view.posts
+    overall, posts = view.overall, view.posts
     everything = Selection("All posts", posts)
     tiles = [
-        ("Posts", f"{figures['posts']:,.0f}", f"{figures['scored']:,.0f} scored", None),
-        ("Net sentiment", wording.points(figures["net"]), wording.interval(figures, "net"), _NET_HELP),
+        ("Posts", f"{overall['posts']:,.0f}", f"{overall['scored']:,.0f} scored", None),
+        ("Net sentiment", wording.points(overall["net"]), wording.interval(overall, "net"), _NET_HELP),
         *(
-            (name.capitalize(), _percent(figures[name]), wording.interval(figures, name), None)
+            (name.capitalize(), _percent(overall[name]), wording.interval(overall, name), None)
             for name in SENTIMENTS
         ),
         (
             "Intensity",
-            wording.signed(figures["intensity"], 2),
-            wording.interval(figures, "intensity"),
+            wording.signed(overall["intensity"], 2),
+            wording.interval(overall, "intensity"),
             _INTENSITY_HELP,
         ),
     ]
@@ -54,14 +59,14 @@ def headline(view: View) -> None:
         with column.container(border=True, gap=None):
             st.metric(name, value, help=hint)
             opened = partial(everything.narrowed, name)
-            drill_button(_link(detail), f"tile-{name}", opened, icon=_CHEVRON, icon_position="right")
+            drilldown_button(_link(detail), f"tile-{name}", opened, icon=_CHEVRON, icon_position="right")
     notes = literal(" ".join(_notes(view)))
-    if unscored := int(figures["posts"] - figures["scored"]):
+    if unscored := int(overall["posts"] - overall["scored"]):
         left, right = st.columns([5, 1], vertical_alignment="center")
         left.caption(notes)
         with right:
             opened = partial(_unscored, posts)
-            drill_button(
+            drilldown_button(
                 _link(f"{unscored:,} not scored"),
                 "tile-unscored",
                 opened,
@@ -72,7 +77,7 @@ def headline(view: View) -> None:
         st.caption(notes)
 
 
-def overview(desk: Desk, view: View) -> None:
+def overview(session: Session, view: View) -> None:
     """Show the key findings, the trend, the shares by language and topic, and the top authors."""
     timeline = Timeline.of(view)
     _findings(key_findings(view, timeline))
@@ -84,12 +89,14 @@ def overview(desk: Desk, view: View) -> None:
     for column, (kind, table) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
         with column:
             st.subheader(f"By {tables.HEADINGS[kind].lower()}")
-            drill_chart(sentiment_shares(table, kind), f"shares-{kind}", partial(_share, view, table, kind))
+            drilldown_chart(
+                sentiment_shares(table, kind), f"shares-{kind}", partial(_share, view, table, kind)
+            )
     if view.posts["author"].notna().any():
         st.subheader("Top authors")
         authors = tables.top_authors(view.posts)
         names = authors["author"].tolist()
-        drill_table(
+        drilldown_table(
             tables.author_table(authors),
             "authors",
             lambda row, _: Selection(names[row], view.group("author", names[row])),
@@ -103,7 +110,9 @@ def _findings(found: list[Finding]) -> None:
         st.markdown("**What stands out beyond chance**")
         for each in found:
             aside = wording.LANGUAGE_HINT if each.about == "lang" else ""
-            drill_sentence(each.sentence, each.about, each.select, f":material/{_ICONS[each.about]}:", aside)
+            drilldown_sentence(
+                each.sentence, each.about, each.select, f":material/{_ICONS[each.about]}:", aside
+            )
 
 
 def _share(view: View, table: pd.DataFrame, kind: str, row: int, sentiment: int) -> Selection:

@@ -16,22 +16,22 @@ from msa_core.analysis.view import View
 from msa_core.charts.sentiment_shares import sentiment_shares
 from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
-from msa_core.ui.analyse.drilldown import drill_chart, drill_table
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_table
+from msa_core.ui.analyse.session import Session
 from msa_core.ui.analyse.trend import NO_TIMES
 from msa_core.ui.common.messages import literal
 
 _NAMES = ("First period", "Second period")
 
 
-def periods(desk: Desk, view: View) -> None:
+def periods(session: Session, view: View) -> None:
     """Ask for two date ranges, at first the two halves of the posts, and show how each group changed."""
     two = view.two_periods
     if two is None:
         one_day = "These posts are all from one day. The trend by hour shows how it went."
         st.info(one_day if view.posts["when"].notna().any() else NO_TIMES)
         return
-    keys = [desk.key(f"{name}-{'-'.join(two.days())}") for name in _NAMES]
+    keys = [session.key(f"{name}-{'-'.join(two.days())}") for name in _NAMES]
 
     def typed() -> TwoPeriods:
         first, second = (st.session_state[key] for key in keys)
@@ -41,7 +41,7 @@ def periods(desk: Desk, view: View) -> None:
 
     def remember() -> None:
         with suppress(MsaError):  # It is shown below.
-            st.session_state[desk.key("chosen-periods")] = typed().days()
+            st.session_state[session.key("chosen-periods")] = typed().days()
 
     for column, name, days, key in zip(st.columns(2), _NAMES, (two.first, two.second), keys, strict=True):
         column.date_input(name, days, format="YYYY-MM-DD", key=key, on_change=remember)
@@ -54,7 +54,7 @@ def periods(desk: Desk, view: View) -> None:
 def _compare(view: View, two: TwoPeriods) -> None:
     both = two.sides(view.posts)
     shares = pd.concat([summarise(side) for side in both]).assign(period=_NAMES)
-    drill_chart(
+    drilldown_chart(
         sentiment_shares(shares, "period"),
         "period-shares",
         lambda row, sentiment: Selection(_NAMES[row], both[row]).narrowed(SENTIMENTS[sentiment]),
@@ -68,5 +68,5 @@ def _compare(view: View, two: TwoPeriods) -> None:
         title = _NAMES[own] + ("" if kind == ALL else f": {wording.group_name(kind, group)}")
         return Selection(title, posts[own], posts[1 - own], f"in the {_NAMES[1 - own].lower()}")
 
-    drill_table(tables.period_table(table), "periods", opened)
-    st.caption("Click a figure for its posts, and for the phrases that set its period apart.")
+    drilldown_table(tables.period_table(table), "periods", opened)
+    st.caption("Click a number for its posts, and for the phrases that set its period apart.")

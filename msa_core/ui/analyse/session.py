@@ -13,11 +13,11 @@ from msa_core.models.attribution import Highlight
 from msa_core.models.base import Model
 from msa_core.projects.corrections import corrections_version, stored_corrections
 
-_DESK = "dashboard-desk"
+_SESSION = "analysis-session"
 
 
 @dataclass
-class Desk:
+class Session:
     """An open analysis, with the ``model`` that scored it (if it still exists) and the ``opening`` settings.
 
     ``token`` is in every control's key, so that one file's filters do not carry over to another.
@@ -58,14 +58,14 @@ class Desk:
             self._corrections = version
 
 
-def current_desk() -> Desk | None:
+def current_session() -> Session | None:
     """Return what Analyse last showed in this session."""
-    desk: Desk | None = st.session_state.get(_DESK)
-    return desk
+    session: Session | None = st.session_state.get(_SESSION)
+    return session
 
 
-def make_current(desk: Desk) -> Desk:
+def make_current(session: Session) -> Session:
     """Open this analysis for both pages."""
-    desk.refresh_corrections()
-    st.session_state[_DESK] = desk
-    return desk
+    session.refresh_corrections()
+    st.session_state[_SESSION] = session
+    return session

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from msa_core.analysis.scored import Analysis
-from msa_core.analysis.scoring import SAMPLE_TITLE, Scoring, sample_table
+from msa_core.analysis.scored import SAMPLE_TITLE, Analysis, Scoring, sample_table
 from msa_core.analysis.view import Settings
 from msa_core.data import PostTable
 from msa_core.models.base import Model
 from msa_core.models.loading import HUB_PREFIX
 from msa_core.projects.saving import open_analysis
-from msa_core.ui.analyse.session import Desk, current_desk, make_current
+from msa_core.ui.analyse.session import Session, current_session, make_current
 from msa_core.ui.common.messages import literal
-from msa_core.ui.common.pickers import cached_model, model_picker, names_on, prefer_model
+from msa_core.ui.common.pickers import cached_model, item_names, model_picker, prefer_model
 from msa_core.ui.common.upload import posts_uploader
 from msa_core.workspace import Workspace
 
@@ -30,10 +29,10 @@ class _Scored:
 
     scoring: Scoring
     table: PostTable
-    desk: Desk | None = None
+    session: Session | None = None
 
 
-def choose_analysis() -> Desk | None:
+def choose_analysis() -> Session | None:
     """Draw the choice of posts and model, and return the open analysis; None while there is none."""
     choices, chooser = st.columns([3, 2], vertical_alignment="bottom")
     source = choices.segmented_control(
@@ -50,10 +49,10 @@ def choose_analysis() -> Desk | None:
     return make_current(_scored(source, SAMPLE_TITLE if source == SAMPLE else table.name, table, model))
 
 
-def analysis_to_review() -> Desk:
+def analysis_to_review() -> Session:
     """Return what Analyse last showed, or else the sample."""
-    desk = current_desk()
-    return make_current(desk or _scored(SAMPLE, SAMPLE_TITLE, _sample(), cached_model("starter")))
+    session = current_session()
+    return make_current(session or _scored(SAMPLE, SAMPLE_TITLE, _sample(), cached_model("starter")))
 
 
 def use_model(name: str) -> None:
@@ -70,7 +69,7 @@ def _sample() -> PostTable:
     return table
 
 
-def _scored(source: str, title: str, table: PostTable, model: Model, like: Desk | None = None) -> Desk:
+def _scored(source: str, title: str, table: PostTable, model: Model, like: Session | None = None) -> Session:
     """Score the posts, reusing the results (even unfinished) of a few models while the texts are the same."""
     kept: list[_Scored] = st.session_state.setdefault(f"analyse-scored-{source}", [])
     kept[:] = [
@@ -80,31 +79,31 @@ def _scored(source: str, title: str, table: PostTable, model: Model, like: Desk 
     if found is None:
         found = _Scored(Scoring(table.posts, model), table)
         kept[:] = [*kept[1 - _KEPT_SCORINGS :], found]
-    if found.desk is None or not _same(found.table, table):
+    if found.session is None or not _same(found.table, table):
         with st.empty():
             results = found.scoring.run(_show_progress)
             _show_progress(1.0, "Drawing the charts")
-            desk = Desk(Analysis(title, table.posts, results, table.original), model)
+            session = Session(Analysis(title, table.posts, results, table.original), model)
             # Another model for the same posts keeps the filters.
-            like = like or next((e.desk for e in kept if e.desk and _same(e.table, table)), None)
+            like = like or next((e.session for e in kept if e.session and _same(e.table, table)), None)
             if like:
-                desk.token, desk.opening, desk.saved_as = like.token, like.opening, like.saved_as
-            found.desk, found.table = desk, table
+                session.token, session.opening, session.saved_as = like.token, like.opening, like.saved_as
+            found.session, found.table = session, table
             st.empty()
     found.table = table
-    return found.desk
+    return found.session
 
 
 def _same(one: PostTable, other: PostTable) -> bool:
     return one is other or (one.name == other.name and one.posts.equals(other.posts))
 
 
-def _show_progress(fraction: float, message: str = "", **figures: float) -> None:
+def _show_progress(fraction: float, message: str = "", **metrics: float) -> None:
     st.progress(fraction, literal(message))
 
 
-def _saved(chooser: st.delta_generator.DeltaGenerator) -> Desk | None:
-    names = names_on("analyses")
+def _saved(chooser: st.delta_generator.DeltaGenerator) -> Session | None:
+    names = item_names("analyses")
     if not names:
         st.info("Nothing is saved yet. Open some posts, then save them under **Share**.")
         return None
@@ -115,22 +114,22 @@ def _saved(chooser: st.delta_generator.DeltaGenerator) -> Desk | None:
             analysis, settings = open_analysis(name)
         table = PostTable(analysis.source, analysis.original, {}, analysis.title)
         st.session_state["analyse-opened"] = version, _reopened(name, analysis, settings), table
-    desk: Desk
-    _, desk, table = st.session_state["analyse-opened"]
+    session: Session
+    _, session, table = st.session_state["analyse-opened"]
     if st.toggle("Score it again with another model", key=_AGAIN, persist_state="session"):
         model = model_picker(_MODEL)
-        if model.identity != desk.analysis.model:
-            desk = _scored(SAVED, desk.analysis.title, table, model, like=desk)
-    return make_current(desk)
+        if model.identity != session.analysis.model:
+            session = _scored(SAVED, session.analysis.title, table, model, like=session)
+    return make_current(session)
 
 
-def _reopened(name: str, analysis: Analysis, settings: Settings) -> Desk:
+def _reopened(name: str, analysis: Analysis, settings: Settings) -> Session:
     """Open a saved analysis, with its model only if that is unchanged and needs no download."""
     wanted, model = analysis.model_name, None
-    if not wanted.startswith(HUB_PREFIX) and wanted in names_on("models"):
+    if not wanted.startswith(HUB_PREFIX) and wanted in item_names("models"):
         model = cached_model(wanted)
     usable = model is not None and model.identity == analysis.model and _on_this_machine(model)
-    return Desk(analysis, model if usable else None, settings, name)
+    return Session(analysis, model if usable else None, settings, name)
 
 
 def _on_this_machine(model: Model) -> bool:

@@ -12,21 +12,21 @@ from msa_core.analysis.comparison import group_differences
 from msa_core.analysis.estimates import summarise
 from msa_core.analysis.findings import gap_posts
 from msa_core.analysis.matching import MAX_TOPICS
-from msa_core.analysis.model_error import LEAST_LABELLED, corrected_shares
+from msa_core.analysis.model_error import MIN_LABELLED, corrected_shares
 from msa_core.analysis.selection import Selection
 from msa_core.analysis.view import View
 from msa_core.charts.net_intervals import net_intervals
-from msa_core.ui.analyse.drilldown import drill_chart, drill_sentence, drill_table
+from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_sentence, drilldown_table
 from msa_core.ui.analyse.keywords import keyword_editor
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.session import Session
 from msa_core.ui.common.messages import literal
 
-_MOST_DIFFERENCES = 8
+_MAX_DIFFERENCES = 8
 
 
-def topics(desk: Desk, view: View) -> None:
+def topics(session: Session, view: View) -> None:
     """Show topics by language, their significant differences, and shares corrected for the model's error."""
-    keyword_editor(desk, view)
+    keyword_editor(session, view)
     kinds = ["topic", "lang"] if view.by_topic["score"].notna().any() else ["lang"]
     cells = summarise(view.grouped_by(kinds[0]), kinds).reset_index()
     cells = cells[cells["scored"] > 0]
@@ -37,7 +37,7 @@ def topics(desk: Desk, view: View) -> None:
         title = " in ".join(wording.group_name(kind, row[kind]) for kind in kinds)
         return Selection(title, posts[posts["lang"] == row["lang"]]).narrowed(column)
 
-    drill_chart(net_intervals(cells, kinds[0], by_lang=len(kinds) == 2), "topics", opened)
+    drilldown_chart(net_intervals(cells, kinds[0], by_lang=len(kinds) == 2), "topics", opened)
     note = "Each line is a 95% interval. Click a dot for its posts."
     if not view.settings.keywords and view.posts["topic"].nunique() > MAX_TOPICS:
         note += f" These are the {MAX_TOPICS} largest topics; the Topic filter reaches the others."
@@ -46,7 +46,7 @@ def topics(desk: Desk, view: View) -> None:
     if cells["lang"].nunique() > 1:
         st.warning(wording.LANGUAGE_WARNING, icon=":material/translate:")
     st.subheader("Shares and intensity")
-    drill_table(tables.group_table(cells, kinds), "topic-cells", opened)
+    drilldown_table(tables.group_table(cells, kinds), "topic-cells", opened)
     _corrected(view)
 
 
@@ -57,13 +57,13 @@ def _differences(view: View) -> None:
     st.subheader("Differences beyond chance")
     found = tested[tested["differs"]]
     with st.container(gap=None):
-        for place, gap in found.head(_MOST_DIFFERENCES).iterrows():
+        for place, gap in found.head(_MAX_DIFFERENCES).iterrows():
             icon = ":material/translate:" if gap["kind"] == "lang" else ":material/sell:"
             sentence = wording.difference_sentence(gap)
-            drill_sentence(sentence, f"gap-{place}", partial(gap_posts, view, gap), icon)
+            drilldown_sentence(sentence, f"gap-{place}", partial(gap_posts, view, gap), icon)
     if found.empty:
         st.markdown("No two groups differ beyond chance.")
-    if weaker := found.iloc[_MOST_DIFFERENCES:].to_dict("records"):
+    if weaker := found.iloc[_MAX_DIFFERENCES:].to_dict("records"):
         lines = (f"- {literal(wording.difference_sentence(gap))}" for gap in weaker)
         st.expander(f"{len(weaker)} weaker").markdown("\n".join(lines))
     st.caption(f"Allowing for {wording.counted(len(tested), 'comparison')}.")
@@ -73,7 +73,7 @@ def _corrected(view: View) -> None:
     found = {kind: corrected_shares(view.grouped_by(kind), kind) for kind in ("lang", "topic")}
     if all(table.empty for table in found.values()):
         st.caption(
-            f"With a label column filled in for {LEAST_LABELLED} or more random posts of a language or "
+            f"With a label column filled in for {MIN_LABELLED} or more random posts of a language or "
             "topic, its shares are corrected here for the model's error."
         )
         return
@@ -93,4 +93,4 @@ def _corrected_table(view: View, table: pd.DataFrame, kind: str) -> None:
         posts = view.group(kind, name)
         return Selection(f"{wording.group_name(kind, name)}: labelled posts", posts[posts["label"].notna()])
 
-    drill_table(tables.corrected_table(table, kind), f"corrected-{kind}", opened)
+    drilldown_table(tables.corrected_table(table, kind), f"corrected-{kind}", opened)

@@ -1,7 +1,9 @@
 """The Classify page's batch: kept in one browser session, and scored once for each model."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -9,15 +11,25 @@ import streamlit as st
 from msa_core.data.writing import table_bytes, with_results
 from msa_core.inference.pasted import score_posts, totals
 from msa_core.labels import SENTIMENTS
-from msa_core.languages import LANGUAGES
+from msa_core.languages import LANGUAGES, language_name
 from msa_core.models.attribution import Highlight
 from msa_core.models.base import Model
-from msa_core.models.cascade import DOUBTFUL
-from msa_core.ui.classify.language_menus import language_menu, listen
+from msa_core.models.cascade import LOW_CONFIDENCE
 from msa_core.ui.common.post_html import highlighted, verdict
 
 POSTS_A_PAGE = 20
-SHOW = ("All", "Negative", "Neutral", "Positive", "Doubtful", "Not scored")
+SHOW = ("All", "Negative", "Neutral", "Positive", "Low confidence", "Not scored")
+_KEY = "language-menus"
+_LISTENER = """
+export default ({ setTriggerValue }) => {
+    const tell = ({ target }) => {
+        if (!target.matches("select.msa-language")) return;
+        setTriggerValue("choice", [target.dataset.post, target.value]);
+    };
+    document.addEventListener("change", tell);
+    return () => document.removeEventListener("change", tell);
+};
+"""
 
 
 @dataclass
@@ -109,7 +121,10 @@ def show_posts(batch: Batch, models: list[Model]) -> None:
 
 
 def _chosen_rows(results: pd.DataFrame, show: str) -> list[int]:
-    masks = {"Doubtful": results["confidence"] < DOUBTFUL, "Not scored": results["sentiment"].isna()}
+    masks = {
+        "Low confidence": results["confidence"] < LOW_CONFIDENCE,
+        "Not scored": results["sentiment"].isna(),
+    }
     return list(
         results.index
         if show == "All"
@@ -126,3 +141,24 @@ def _card(batch: Batch, models: list[Model], row: int) -> str:
     lang, choices = batch.results(models[0])["lang"][row], [*models[0].languages, *LANGUAGES]
     menu = language_menu(f"{batch.serial}-{row}", f"Language of post {row + 1}", choices, lang)
     return f'<div class="msa-card">{"".join(columns)}{menu}</div>'
+
+
+def language_menu(post: str, label: str, languages: Iterable[str], chosen: str) -> str:
+    """Return the HTML menu of the post named ``post``. Show it with ``st.html``, after :func:`listen`."""
+    options = "".join(
+        f'<option value="{escape(code)}"{" selected" * (code == chosen)}>'
+        f"{escape(language_name(code))}</option>"
+        for code in dict.fromkeys([*languages, chosen])
+    )
+    names = f'data-post="{escape(post)}" aria-label="{escape(label)}"'
+    return f'<select class="msa-language" {names}>{options}</select>'
+
+
+def listen(on_choice: Callable[[str, str], None]) -> None:
+    """Call ``on_choice(post, language)`` when the user picks from a menu, before the page is redrawn."""
+
+    def chosen() -> None:
+        if choice := st.session_state[_KEY].get("choice"):
+            on_choice(*map(str, choice))
+
+    st.components.v2.component("msa_language_menus", js=_LISTENER)(key=_KEY, on_choice_change=chosen)

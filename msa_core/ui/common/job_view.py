@@ -77,9 +77,9 @@ def _live(job_id: str, curves: bool) -> None:
 
 def show_curves(job: Job) -> None:
     """Plot the losses that the job has reported, if any."""
-    figures = [row for row in job.figures() if not CURVES.keys().isdisjoint(row)]
-    if figures:
-        st.plotly_chart(learning_curves(figures), key=f"curves-{job.id}", config={"displayModeBar": False})
+    metrics = [row for row in job.metrics() if not CURVES.keys().isdisjoint(row)]
+    if metrics:
+        st.plotly_chart(learning_curves(metrics), key=f"curves-{job.id}", config={"displayModeBar": False})
 
 
 def offer_job(

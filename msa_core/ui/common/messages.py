@@ -16,8 +16,8 @@ _STILL_ACTIVE = re.compile(r":(?=\S)|@(?=\w)|(?<=www)(?=\.)")
 def literal(text: object) -> str:
     """Escape text so that Streamlit shows it as it is. An error or a note loses its command-line flag."""
     text = Message.of(text).without_flag
-    parted = _STILL_ACTIVE.sub(lambda match: match[0] + "\u2060", " ".join(text.split()))
-    return _PUNCTUATION.sub(r"\\\g<0>", parted)
+    separated = _STILL_ACTIVE.sub(lambda match: match[0] + "\u2060", " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", separated)
 
 
 @contextmanager

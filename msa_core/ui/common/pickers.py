@@ -1,8 +1,9 @@
-"""Choosing a model or a space. Opened models are shared between sessions; nothing else is."""
+"""Choosing a model, a space or a language. Loaded models are shared between sessions; nothing else is."""
 
 import streamlit as st
 
 from msa_core.errors import MsaError
+from msa_core.languages import LANGUAGES, language_code, language_name
 from msa_core.models.base import Model
 from msa_core.models.loading import HUB_PREFIX, load_model
 from msa_core.ui.common.access import is_exposed
@@ -16,9 +17,9 @@ _HUB_ADDRESS = "https://huggingface.co/"
 _CHOSEN = "chosen-model"
 
 
-def names_on(shelf: str) -> list[str]:
+def item_names(category: str) -> list[str]:
     """List the names of a category's items that can be opened, shipped ones first."""
-    return [entry.name for entry in Workspace().entries(shelf) if entry.problem is None]
+    return [entry.name for entry in Workspace().entries(category) if entry.problem is None]
 
 
 def prefer_model(name: str) -> None:
@@ -31,7 +32,7 @@ def model_picker(key: str, label: str = "Model", default: str | None = None) -> 
 
     The page stops here while the model waits for a name or for consent to a download.
     """
-    names = names_on("models")
+    names = item_names("models")
     if not names:
         raise MsaError("There is no model yet. Train one on the Train page, or import one in the Library.")
     if st.session_state.get(key) not in (*names, FROM_HUB):
@@ -90,7 +91,7 @@ def downloaded(repo: str, key: str) -> bool:
             if not st.button("Download", f"{key}-download", type="primary"):
                 return False
 
-        def report(fraction: float, message: str = "", **figures: float) -> None:
+        def report(fraction: float, message: str = "", **metrics: float) -> None:
             notice.progress(min(max(fraction, 0.0), 1.0), literal(message or "Downloading"))
 
         report(0.0)
@@ -102,7 +103,7 @@ def downloaded(repo: str, key: str) -> bool:
 
 def space_picker(key: str, label: str = "Space") -> str:
     """Ask for a space of aligned word vectors, and return its name."""
-    names = names_on("spaces")
+    names = item_names("spaces")
     if not names:
         raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
     return st.selectbox(label, names, key=key, help="Word vectors of several languages, aligned.")
@@ -111,3 +112,14 @@ def space_picker(key: str, label: str = "Space") -> str:
 @st.cache_resource(max_entries=4, show_spinner="Opening the model")
 def _opened(name: str, version: int) -> Model:
     return load_model(name)
+
+
+def language_choice(key: str, label: str = "Language") -> str:
+    """Ask for a language, and return its ISO 639-1 code."""
+    names = [language_name(code) for code in LANGUAGES]
+    hint = "For another language, type its name or two-letter code."
+    written = st.selectbox(label, names, key=key, accept_new_options=True, help=hint)
+    code = language_code(written)
+    if code is None:
+        raise MsaError(f"'{written}' names no language known here. Type its two-letter code, such as ko.")
+    return code

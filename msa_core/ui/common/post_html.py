@@ -7,7 +7,7 @@ from typing import Any
 from msa_core.labels import RATING_NAMES
 from msa_core.languages import language_name
 from msa_core.models.attribution import Highlight
-from msa_core.models.cascade import DOUBTFUL
+from msa_core.models.cascade import LOW_CONFIDENCE
 from msa_core.preprocessing.symbols import UNPRINTABLE
 from msa_core.preprocessing.triage import MAX_CHARACTERS
 
@@ -54,8 +54,8 @@ def verdict(result: Mapping[str, Any], model_name: str = "") -> str:
             sentiment_badge(result["sentiment"]),
             f"<span>{min(result['confidence'], 0.99):.0%} confident</span>",
         ]
-        if result["confidence"] < DOUBTFUL:
-            parts.append('<span class="msa-badge msa-doubt">Doubtful</span>')
+        if result["confidence"] < LOW_CONFIDENCE:
+            parts.append('<span class="msa-badge msa-uncertain">Low confidence</span>')
         if result["intensity"] == result["intensity"]:  # Not NaN: the model has a five-point head.
             parts.append(rating_steps(int(result["rating"])))
         if result["status"] == "truncated":

@@ -8,7 +8,7 @@ from msa_core.labels import RATING_NAMES
 from msa_core.ui.common.messages import literal
 from msa_core.ui.common.upload_state import Upload
 
-_MOST_VALUES = 24
+_MAX_VALUES = 24
 
 
 def labels_settled(table: PostTable) -> bool:
@@ -24,7 +24,7 @@ def meaning_form(upload: Upload, table: PostTable, required: bool = False) -> bo
     """Draw each label value with its meaning, and return whether the labels can be used."""
     if labels_settled(table) and not upload.confirmed:
         return _has_labels(table)
-    roles = {role: meanings for role, meanings in table.meanings.items() if 0 < len(meanings) <= _MOST_VALUES}
+    roles = {role: meanings for role, meanings in table.meanings.items() if 0 < len(meanings) <= _MAX_VALUES}
     if not roles:
         if required and not table.posts["label"].notna().any():
             st.warning(

@@ -18,7 +18,7 @@ from msa_core.labels import RATING_NAMES, SENTIMENTS
 from msa_core.languages import language_name
 from msa_core.ui.common.messages import literal
 
-Figures = Mapping[str, Mapping[str, Any]]
+Metrics = Mapping[str, Mapping[str, Any]]
 
 _ALL = "all"
 _SCALES = {
@@ -34,13 +34,13 @@ def show_side_by_side(runs: SideBySide, key: str) -> str | None:
         names = {_ALL: "All languages"} | {each: literal(language_name(each)) for each in runs.langs}
         chosen = _choice("Language", names, f"{key}-lang")
         lang = None if chosen == _ALL else chosen
-    figures = runs.within(lang)
-    _score_table(figures, runs.figures)
+    metrics = runs.within(lang)
+    _score_table(metrics, runs.metrics)
     _paired_tests(runs, lang)
     if len(runs.langs) > 1:
-        _by_language(runs.figures, key)
-    _confusion(figures, key)
-    _confidence(figures, key)
+        _by_language(runs.metrics, key)
+    _confusion(metrics, key)
+    _confidence(metrics, key)
     return lang
 
 
@@ -62,8 +62,8 @@ def _choice(label: str, titles: Mapping[str, str], key: str) -> str:
     return str(chosen)
 
 
-def _score_table(figures: Figures, about: Figures) -> None:
-    measures = [name for name in measures_in(figures.values()) if name != "macro_recall"]
+def _score_table(metrics: Metrics, about: Metrics) -> None:
+    measures = [name for name in measures_in(metrics.values()) if name != "macro_recall"]
     rows = [
         {"Model": name, "Posts": own.get("rows", 0)}
         | {MEASURES[measure].title: written(own, measure) for measure in measures}
@@ -71,7 +71,7 @@ def _score_table(figures: Figures, about: Figures) -> None:
             "Unscored": own.get("unscored", 0),
             "Posts a second": round(about[name].get("posts_per_second") or 0),
         }
-        for name, own in figures.items()
+        for name, own in metrics.items()
     ]
     counts = {
         "Posts": None,
@@ -90,34 +90,34 @@ def _score_table(figures: Figures, about: Figures) -> None:
 
 
 def _paired_tests(runs: SideBySide, lang: str | None) -> None:
-    first = literal(next(iter(runs.figures)))
+    first = literal(next(iter(runs.metrics)))
     for name, test in runs.against_first(lang).items():
         better = f"is right {'more' if test['difference'] > 0 else 'less'} often than"
         verdict = better if test["p"] < LEVEL else "cannot be told apart from"
         st.markdown(f"**{literal(name)}** {verdict} **{first}** on these posts: {literal(in_points(test))}.")
 
 
-def _by_language(figures: Figures, key: str) -> None:
-    measures = measures_in(each for own in figures.values() for each in own["by_lang"].values())
+def _by_language(metrics: Metrics, key: str) -> None:
+    measures = measures_in(each for own in metrics.values() for each in own["by_lang"].values())
     if not measures:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("By language", anchor=False, width="content")
         measure = _choice("Measure", {name: MEASURES[name].title for name in measures}, f"{key}-measure")
     st.caption(MEASURES[measure].meaning)
-    show_chart(score_intervals(figures, measure), f"{key}-intervals")
+    show_chart(score_intervals(metrics, measure), f"{key}-intervals")
 
 
-def _confusion(figures: Figures, key: str) -> None:
-    scales = {name: each[0] for name, each in _SCALES.items() if any(name in own for own in figures.values())}
+def _confusion(metrics: Metrics, key: str) -> None:
+    scales = {name: each[0] for name, each in _SCALES.items() if any(name in own for own in metrics.values())}
     if not scales:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("What is mistaken for what", anchor=False, width="content")
         scale = _choice("Scale", scales, f"{key}-scale") if len(scales) > 1 else next(iter(scales))
-    _, classes, most_abreast = _SCALES[scale]
-    abreast = min(max(len(figures), 2), most_abreast)
-    for number, (name, own) in enumerate(figures.items()):
+    _, classes, max_columns = _SCALES[scale]
+    abreast = min(max(len(metrics), 2), max_columns)
+    for number, (name, own) in enumerate(metrics.items()):
         if number % abreast == 0:
             columns = st.columns(abreast, gap="large")
         with columns[number % abreast]:
@@ -128,16 +128,16 @@ def _confusion(figures: Figures, key: str) -> None:
                 st.caption("It gave no such answers on these posts.")
 
 
-def _confidence(figures: Figures, key: str) -> None:
-    if not any(own.get("reliability") for own in figures.values()):
+def _confidence(metrics: Metrics, key: str) -> None:
+    if not any(own.get("reliability") for own in metrics.values()):
         return
-    curves = {name: {"reliability": [], "coverage": [], **own} for name, own in figures.items()}
+    curves = {name: {"reliability": [], "coverage": [], **own} for name, own in metrics.items()}
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Is its confidence honest?", anchor=False)
-        st.caption("On the dotted line it is. Below it, the model is surer than it should be.")
+        st.caption("On the dotted line it is. Below it, the model is overconfident.")
         show_chart(reliability_plot(curves), f"{key}-reliability")
     with right:
-        st.subheader("What if doubtful posts are set aside?", anchor=False)
+        st.subheader("What if low-confidence posts are set aside?", anchor=False)
         st.caption("Point at a curve for the confidence to cut at.")
         show_chart(coverage_curves(curves), f"{key}-coverage")

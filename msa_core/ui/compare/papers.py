@@ -30,7 +30,7 @@ def paper_section(paper: str) -> None:
         ]
     if found and (results := read_results(paths[found[0]])):
         if results["quick"]:
-            st.warning("This was a quick run, on fewer folds, seeds and rows. Its figures are rough.")
+            st.warning("This was a quick run, on fewer folds, seeds and rows. Its scores are rough.")
         st.subheader("The paper's claims", anchor=False)
         for claim in results["claims"]:
             colour, icon = _BADGES[claim["held"]]

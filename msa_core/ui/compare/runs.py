@@ -4,10 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from msa_core.charts.run_style import MOST_RUNS
-from msa_core.charts.style import SENTIMENT_COLOURS
+from msa_core.charts.style import MAX_RUNS, SENTIMENT_COLOURS
 from msa_core.data.writing import MIME_TYPES, table_bytes
-from msa_core.evaluation.runs import Run, load_run
+from msa_core.evaluation.runs import EvaluationRun, load_run
 from msa_core.evaluation.side_by_side import SideBySide, disagreements, on_common_posts
 from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
@@ -33,18 +32,18 @@ def runs_section() -> None:
         # The runs on the newest posts, from the oldest, so that the first is the one to beat.
         data = next(iter(entries.values())).meta.get("data")
         st.session_state[_CHOSEN] = [name for name in entries if entries[name].meta.get("data") == data][::-1]
-    st.session_state[_CHOSEN] = [name for name in st.session_state[_CHOSEN] if name in entries][-MOST_RUNS:]
+    st.session_state[_CHOSEN] = [name for name in st.session_state[_CHOSEN] if name in entries][-MAX_RUNS:]
     why = "The others are tested against the first."
-    names = st.multiselect("Runs", list(entries), key=_CHOSEN, max_selections=MOST_RUNS, help=why)
+    names = st.multiselect("Runs", list(entries), key=_CHOSEN, max_selections=MAX_RUNS, help=why)
     if not names:
         return
-    compared, common, most = _compared(tuple((name, entries[name].digest) for name in names))
+    compared, common, largest = _compared(tuple((name, entries[name].digest) for name in names))
     shared = len(next(iter(common.values())).answers) if common else 0
     if not common:
         st.warning(
             "These runs have no post in common. Each is shown on its own, so a gap may be the posts' doing."
         )
-    elif shared < most:
+    elif shared < largest:
         st.info(
             f"These runs were scored on different posts. They are compared on the {shared:,} that they share."
         )
@@ -54,7 +53,7 @@ def runs_section() -> None:
 
 
 @st.cache_resource(max_entries=4, show_spinner="Comparing the runs")
-def _compared(versions: tuple[tuple[str, str], ...]) -> tuple[SideBySide, dict[str, Run], int]:
+def _compared(versions: tuple[tuple[str, str], ...]) -> tuple[SideBySide, dict[str, EvaluationRun], int]:
     runs = {name: load_run(name) for name, _ in versions}
     common = on_common_posts(runs)
     return (
@@ -64,7 +63,7 @@ def _compared(versions: tuple[tuple[str, str], ...]) -> tuple[SideBySide, dict[s
     )
 
 
-def _disagreements(runs: dict[str, Run], lang: str | None) -> None:
+def _disagreements(runs: dict[str, EvaluationRun], lang: str | None) -> None:
     st.subheader("Where they disagree", anchor=False)
     table = disagreements(runs, lang)
     if table.empty:
@@ -75,9 +74,7 @@ def _disagreements(runs: dict[str, Run], lang: str | None) -> None:
         ["Post", "Language", *answers], axis=1
     )
     cut = f" The first {_SHOWN_POSTS:,} are shown; the download has all." if len(table) > _SHOWN_POSTS else ""
-    st.caption(
-        f"{len(table):,} post{'s' * (len(table) != 1)}, from those that every model was surest of.{cut}"
-    )
+    st.caption(f"{len(table):,} post{'s' * (len(table) != 1)}, starting with the most confident.{cut}")
     colours = [SENTIMENT_COLOURS[name] for name in SENTIMENTS]
     config = {name: st.column_config.MultiselectColumn(options=SENTIMENTS, color=colours) for name in answers}
     shown = table.head(_SHOWN_POSTS).assign(

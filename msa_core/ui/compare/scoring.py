@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from msa_core import jobs
-from msa_core.charts.run_style import MOST_RUNS
+from msa_core.charts.style import MAX_RUNS
 from msa_core.evaluation.runs import SCORING_TASK, hand_over
 from msa_core.evaluation.splits import in_split, splits_of
 from msa_core.ui.common.job_view import job_panel
-from msa_core.ui.common.pickers import FROM_HUB, cached_model, downloaded, hub_classifier, names_on
+from msa_core.ui.common.pickers import FROM_HUB, cached_model, downloaded, hub_classifier, item_names
 from msa_core.ui.common.upload import posts_uploader
 from msa_core.workspace.datasets import load_posts
 
@@ -30,9 +30,9 @@ def scoring_form() -> None:
     split = (
         right.selectbox("Split", [*splits, None], format_func=lambda name: name or "All") if splits else None
     )
-    names = names_on("models")
+    names = item_names("models")
     models = left.multiselect(
-        "Models", [*names, FROM_HUB], names[:1], key="compare-models", max_selections=MOST_RUNS
+        "Models", [*names, FROM_HUB], names[:1], key="compare-models", max_selections=MAX_RUNS
     )
     models = [hub_classifier("compare-hub") if name == FROM_HUB else name for name in models]
     ready = bool(models) and all(name and _at_hand(name) for name in models)
@@ -65,7 +65,7 @@ def scoring_progress() -> list[str]:
 
 
 def _posts() -> tuple[str, pd.DataFrame] | None:
-    stored = names_on("datasets")
+    stored = item_names("datasets")
     if (
         stored
         and st.radio("Posts from", [_UPLOAD, _STORED], horizontal=True, key="compare-source") == _STORED

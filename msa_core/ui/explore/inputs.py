@@ -25,7 +25,7 @@ from msa_core.paths import ASSETS
 from msa_core.preprocessing import display_token
 from msa_core.storage import read_header
 from msa_core.ui.common.messages import literal
-from msa_core.ui.common.pickers import names_on
+from msa_core.ui.common.pickers import item_names
 from msa_core.ui.common.upload import posts_uploader
 from msa_core.workspace import Workspace
 from msa_core.workspace.datasets import load_posts
@@ -62,7 +62,7 @@ class Scene:
 
 def chosen_space() -> OpenSpace:
     """Ask for a space, starting on the best, and open it."""
-    names = sorted(names_on("spaces"), key=lambda name: name != BEST_SPACE)
+    names = sorted(item_names("spaces"), key=lambda name: name != BEST_SPACE)
     if not names:
         raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
     name = st.selectbox(
@@ -120,7 +120,7 @@ def post_scene(opened: OpenSpace) -> Scene:
     """Ask for posts, and return their points with the pasted ones marked."""
     left, right = st.columns([1, 2])
     sample = [_SAMPLE] if (ASSETS / "sample.csv").is_file() else []
-    choices = [*sample, *names_on("datasets"), _UPLOAD, _NOTHING]
+    choices = [*sample, *item_names("datasets"), _UPLOAD, _NOTHING]
     choice = left.selectbox("Posts to draw", choices, format_func=lambda each: each.removesuffix("…"))
     texts = split_posts(
         right.text_area("Paste posts to find them on the map", height=68, key="explore-pasted")

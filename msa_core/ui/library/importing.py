@@ -6,10 +6,10 @@ from msa_core import library
 from msa_core.data import NamedBytes
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
 from msa_core.ui.common.access import is_exposed
-from msa_core.ui.common.language_choice import language_choice
 from msa_core.ui.common.messages import literal
+from msa_core.ui.common.pickers import language_choice
 from msa_core.ui.common.upload import posts_uploader
-from msa_core.workspace import SHELVES
+from msa_core.workspace import CATEGORIES
 
 _EXPORT, _POSTS, _VECTORS = "Something exported from MSA", "A file of posts", "Word vectors"
 
@@ -59,5 +59,5 @@ def _clicked(ready: bool) -> bool:
     return st.button("Import", "import-start", type="primary", disabled=not ready)
 
 
-def _done(shelf: str, name: str) -> None:
-    st.success(literal(f"Stored the {SHELVES[shelf].noun} {name}."))
+def _done(category: str, name: str) -> None:
+    st.success(literal(f"Stored the {CATEGORIES[category].noun} {name}."))

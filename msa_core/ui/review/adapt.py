@@ -14,7 +14,7 @@ from msa_core.jobs import Job
 from msa_core.models.registry import KINDS
 from msa_core.paths import APP_ROOT
 from msa_core.projects import adapting
-from msa_core.ui.analyse.session import Desk
+from msa_core.ui.analyse.session import Session
 from msa_core.ui.analyse.source import use_model
 from msa_core.ui.common.job_view import job_panel
 from msa_core.ui.common.messages import errors_shown, literal
@@ -23,20 +23,23 @@ from msa_core.workspace import Workspace
 _JOB = "job"
 
 
-def adapt_panel(desk: Desk) -> None:
+def adapt_panel(session: Session) -> None:
     """Show the correction counts, the Adapt button and its job, which the URL names to survive a reload."""
-    posts = adapting.adaptation_posts(desk.analysis)
-    checked = desk.analysis.posts[desk.analysis.posts["checked"]].drop_duplicates("repeat")
+    posts = adapting.adaptation_posts(session.analysis)
+    checked = session.analysis.posts[session.analysis.posts["checked"]].drop_duplicates("repeat")
     counts = st.columns(2)
     counts[0].metric("Checked", f"{len(checked):,}")
     counts[1].metric("Model was wrong", f"{int((checked['sentiment'] != checked['predicted']).sum()):,}")
     job_id = st.session_state.get("review-job") or st.query_params.get(_JOB)
-    obstacle = _cannot_adapt(desk) or adapting.shortfall(posts)
+    obstacle = _cannot_adapt(session) or adapting.shortfall(posts)
     busy = any(job.id == job_id and job.active for job in jobs.list_jobs(adapting.TASK))
     if st.button("Adapt the model", type="primary", disabled=bool(obstacle) or busy, width="stretch"):
         with errors_shown():
-            start = desk.analysis.model_name
-            arguments = {"model": desk.analysis.model, "name": f"{start.partition('-reviewed')[0]}-reviewed"}
+            start = session.analysis.model_name
+            arguments = {
+                "model": session.analysis.model,
+                "name": f"{start.partition('-reviewed')[0]}-reviewed",
+            }
             title = f"Adapt {start} to corrections"
             job = jobs.submit(adapting.TASK, arguments, title, partial(adapting.leave_posts, posts))
             st.session_state["review-job"] = st.query_params[_JOB] = job.id
@@ -53,10 +56,10 @@ def adapt_panel(desk: Desk) -> None:
         _outcome(shown, own="review-job" in st.session_state)
 
 
-def _cannot_adapt(desk: Desk) -> str:
-    if desk.model is None:
+def _cannot_adapt(session: Session) -> str:
+    if session.model is None:
         return "The model that scored these posts is not open here. Score them again on the Analyse page."
-    kind = KINDS.get(desk.model.kind)
+    kind = KINDS.get(session.model.kind)
     if kind is None or not kind.adapts:
         return "This kind of model cannot be adapted. Choose the starter on the Analyse page."
     return ""
@@ -67,14 +70,14 @@ def _outcome(job: Job, own: bool) -> None:
     st.subheader("Before and after")
     st.caption(f"Right answers on {wording.counted(result['held_out'], 'correction')} it did not train on.")
     for column, name in zip(st.columns(2), ("before", "after"), strict=True):
-        figures = result[name]
-        column.metric(name.capitalize(), f"{figures['accuracy']:.0%}")
-        column.caption(f"{100 * figures['low']:.0f}–{figures['high']:.0%}")
+        metrics = result[name]
+        column.metric(name.capitalize(), f"{metrics['accuracy']:.0%}")
+        column.caption(f"{100 * metrics['low']:.0f}–{metrics['high']:.0%}")
     st.markdown(_verdict(result))
     st.caption(
         f"It learned from {result['trained']:,} and changed its answer on {result['unchecked_changed']:,} of "
         f"{wording.counted(result['unchecked'], 'other post')}. Checked posts are the hard ones, so both "
-        "figures are lower than for the whole file."
+        "accuracies are lower than for the whole file."
     )
     if own:
         with st.expander("The held-back posts"):

@@ -38,15 +38,17 @@ def device_note(device: str) -> None:
         st.warning(f"No {_DEVICES[chosen]} can be used on this machine. Choose another device.")
 
 
-def name_choice(key: str, shelf: str, wanted: str) -> str:
+def name_choice(key: str, category: str, wanted: str) -> str:
     """Ask for the new item's name, suggesting one that no stored item or active job has."""
     workspace = Workspace()
     coming = [job.arguments.get("name") for job in jobs.list_jobs() if job.active]
-    free = workspace.free_name(shelf, wanted, also_taken=[name for name in coming if isinstance(name, str)])
+    free = workspace.free_name(
+        category, wanted, also_taken=[name for name in coming if isinstance(name, str)]
+    )
     if st.session_state.get(f"{key}-name") in (None, st.session_state.get(f"{key}-suggested")):
         st.session_state[f"{key}-name"] = st.session_state[f"{key}-suggested"] = free
     name = st.text_input("Name", key=f"{key}-name")
-    if workspace.has(shelf, name) and workspace.find(shelf, name).is_relative_to(workspace.root):
+    if workspace.has(category, name) and workspace.find(category, name).is_relative_to(workspace.root):
         st.caption(f":orange[This will replace the stored {literal(name)}.]")
     return name
 

@@ -2,18 +2,27 @@
 
 import streamlit as st
 
+from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.preprocessing import PRESETS
 from msa_core.training.plan import TrainingPlan, parse_settings, pretrained_base
 from msa_core.training.trainer import trainable_kinds
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.pickers import cached_model, space_picker
 from msa_core.ui.train.choices import device_choice, device_note, download_note, name_choice, start_training
-from msa_core.ui.train.kind_settings import kind_settings
 from msa_core.ui.train.posts import choose_posts, show_check, show_example
 from msa_core.workspace import Workspace
 
 ADAPT, AFRESH = "Adapt the starter to my data", "Train a new model"
 _PRESETS = {"default": "Recommended", "paper": "As in the paper"}
+_BASES = {
+    EncoderSettings.base: "Multilingual MiniLM (smaller and faster)",
+    "FacebookAI/xlm-roberta-base": "XLM-RoBERTa base (larger and slower)",
+}
+_TRANSLATIONS = {
+    "auto": "My column named translation, else a dictionary gloss",
+    "gloss": "A dictionary gloss (offline, word for word)",
+    "hf": "Machine translation by opus-mt (a download for each language)",
+}
 
 
 def adaptable_models() -> dict[str, str]:
@@ -95,3 +104,25 @@ def model_section() -> None:
             )  # fmt: skip
             start_training(plan, posts)
     device_note(device)
+
+
+def kind_settings(kind: str) -> dict[str, str]:
+    """Ask for a kind's own settings, and return them as ``msa train --set`` takes them."""
+    if kind == "encoder":
+        hint = "Or type the OWNER/NAME of another BERT-like model on the Hugging Face hub."
+        return {"base": _choice("Pretrained encoder", _BASES, "train-base", hint)}
+    if kind.startswith("translated-"):
+        hint = "Or type hf:OWNER/NAME for another translation model on the Hugging Face hub."
+        return {"translation": _choice("English versions from", _TRANSLATIONS, "train-translation", hint)}
+    return {}
+
+
+def _choice(label: str, titles: dict[str, str], key: str, hint: str) -> str:
+    return st.selectbox(
+        label,
+        list(titles),
+        key=key,
+        format_func=lambda each: titles.get(each, each),
+        help=hint,
+        accept_new_options=True,
+    ).strip()

@@ -7,7 +7,7 @@ from msa_core.charts.class_balance import class_balance
 from msa_core.training.data_check import DataCheck, check_posts
 from msa_core.training.rows import training_posts
 from msa_core.ui.common.messages import literal
-from msa_core.ui.common.pickers import names_on
+from msa_core.ui.common.pickers import item_names
 from msa_core.ui.common.upload import posts_uploader
 from msa_core.workspace.datasets import load_posts
 
@@ -30,7 +30,7 @@ def choose_posts(key: str, need_labels: bool) -> pd.DataFrame | None:
     if source == _UPLOAD:
         table = posts_uploader(f"{key}-upload", need_labels=need_labels)
         return None if table is None else training_posts(table)
-    stored = names_on("datasets")
+    stored = item_names("datasets")
     if not stored:
         st.info("No data set is stored yet. Get one under Public data, or import your own in the Library.")
         return None

@@ -9,7 +9,7 @@ from msa_core.embeddings.skipgram import MAX_DIMENSIONS, VectorSettings
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
 from msa_core.training.plan import POSTS_FILE, hand_over
-from msa_core.ui.common.language_choice import language_choice
+from msa_core.ui.common.pickers import language_choice
 from msa_core.ui.train.choices import name_choice
 from msa_core.ui.train.posts import choose_posts
 from msa_core.ui.train.progress import start_job

@@ -8,7 +8,7 @@ import torch
 from msa_core.alignment.space import Space
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.papers.balikas2017.models import search
 from msa_core.papers.balikas2017.models.bilstm import (
@@ -20,8 +20,7 @@ from msa_core.papers.balikas2017.models.bilstm import (
 from msa_core.papers.balikas2017.models.bilstm_training import task_batches, task_targets
 from msa_core.papers.balikas2017.models.heads import RATING, SENTIMENT
 from msa_core.papers.balikas2017.models.inputs import Reader, describe_vectors, starting_vectors
-from msa_core.papers.balikas2017.models.network import BiLstmNetwork
-from msa_core.papers.balikas2017.models.row_rmsprop import EPSILON, RHO, RowRmsprop
+from msa_core.papers.balikas2017.models.network import EPSILON, RHO, BiLstmNetwork, RowRmsprop
 from msa_core.papers.balikas2017.models.settings import BILSTM_PRESETS, BiLstmSettings
 from msa_core.preprocessing import Tokenizer
 from tests.toy import toy_posts, toy_space
@@ -121,8 +120,8 @@ def test_the_single_task_form_ignores_labels_and_says_so():
 
 
 def test_an_interrupted_training_ends_as_an_unbroken_one(tmp_path):
-    def stop(fraction, message="", **figures):
-        if figures:
+    def stop(fraction, message="", **metrics):
+        if metrics:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

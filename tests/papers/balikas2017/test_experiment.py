@@ -10,12 +10,11 @@ from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
 from msa_core.evaluation.metrics import macro_mae
 from msa_core.evaluation.results import read_results, shipped_path
-from msa_core.models.baselines import CLASSIFIERS
+from msa_core.models.registry import CLASSIFIERS
 from msa_core.papers.balikas2017 import experiment, inputs
 from msa_core.papers.balikas2017.claims import claims
 from msa_core.papers.balikas2017.experiment import reproduce
-from msa_core.papers.balikas2017.plan import FULL, Plan
-from msa_core.papers.balikas2017.systems import MULTITASK, SINGLE
+from msa_core.papers.balikas2017.systems import FULL, MULTITASK, SINGLE, Plan
 from msa_core.papers.balikas2017.tables import Outcome, estimate
 from msa_core.papers.runs import run_nothing
 from msa_core.workspace import Workspace
@@ -65,7 +64,7 @@ def test_every_system_is_scored_by_both_measures(finished):
     assert [each["dropout"] for each in results["search"] if each["macro_mae"] >= 0] == [0.5, 0.3]
 
 
-def test_a_lost_run_alone_is_run_again_to_the_same_figures(finished):
+def test_a_lost_run_alone_is_run_again_to_the_same_metrics(finished):
     data, results = finished
     next((data / "runs").glob("*/multitask-bilstm-with-*")).unlink()
     assert "1 to 2 seeds" in run(data, run_nothing)["method"]
@@ -136,9 +135,9 @@ def test_glove_is_taken_when_the_user_has_it(tmp_path):
 def test_the_mean_and_sd_are_those_of_each_seeds_macro_mae():
     rng = np.random.default_rng(0)
     truth, said = rng.choice(5, 500, p=[0.05, 0.1, 0.6, 0.2, 0.05]) - 2, rng.integers(-2, 3, (3, 500))
-    figures, each = estimate(np.abs(said - truth), truth), [macro_mae(truth, run) for run in said]
-    assert (figures["mean"], figures["sd"]) == pytest.approx((np.mean(each), np.std(each, ddof=1)))
-    assert figures["low"] < figures["mean"] < figures["high"]
+    metrics, each = estimate(np.abs(said - truth), truth), [macro_mae(truth, run) for run in said]
+    assert (metrics["mean"], metrics["sd"]) == pytest.approx((np.mean(each), np.std(each, ddof=1)))
+    assert metrics["low"] < metrics["mean"] < metrics["high"]
 
 
 @pytest.mark.parametrize(("multitask", "held"), [(0.3, True), (0.5, None), (0.7, False)])

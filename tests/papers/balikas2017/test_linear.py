@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from msa_core.models.baselines import CLASSIFIERS
+from msa_core.models.base import FitOptions
 from msa_core.models.neural.sequences import Sequences
-from msa_core.models.options import FitOptions
+from msa_core.models.registry import CLASSIFIERS
 from msa_core.models.targets import Targets
 from msa_core.papers.balikas2017.models.heads import COLUMNS, RATING
 from msa_core.papers.balikas2017.models.inputs import Inputs

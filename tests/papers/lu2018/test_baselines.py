@@ -7,12 +7,17 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import SVC
 
 from msa_core.errors import MsaError
+from msa_core.models.base import FitOptions
 from msa_core.models.cnn.frozen_peaks import frozen_peaks
-from msa_core.models.options import FitOptions
 from msa_core.papers.lu2018.baselines.linear import NaiveBayesModel, SvmModel
-from msa_core.papers.lu2018.baselines.ngrams import ngram_columns, ngram_matrix
 from msa_core.papers.lu2018.baselines.per_language import SvmPerLanguage
-from msa_core.papers.lu2018.baselines.solvers import PRESETS, fit_naive_bayes, fit_svm
+from msa_core.papers.lu2018.baselines.solvers import (
+    PRESETS,
+    fit_naive_bayes,
+    fit_svm,
+    ngram_columns,
+    ngram_matrix,
+)
 from tests.toy import toy_posts
 
 NO_DEV = toy_posts(0)
@@ -42,7 +47,7 @@ def test_the_svm_votes_as_libsvm_does(problem):
     assert (ours == theirs).mean() > 0.96
 
 
-def test_naive_bayes_gives_scikit_learns_chances(problem):
+def test_naive_bayes_gives_scikit_learns_probabilities(problem):
     posts, classes = problem
     odds = np.exp(fit_naive_bayes(posts, classes, PRESETS["paper"]).logits(posts))
     theirs = MultinomialNB().fit(posts, classes).predict_proba(posts)

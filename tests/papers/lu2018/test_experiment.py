@@ -15,7 +15,7 @@ from msa_core.papers.display import paper_tables
 from msa_core.papers.lu2018 import experiment
 from msa_core.papers.lu2018.claims import verdict
 from msa_core.papers.lu2018.experiment import reproduce
-from msa_core.papers.lu2018.plan import FULL, Plan
+from msa_core.papers.lu2018.paper import FULL, Plan
 from msa_core.papers.runs import own_path, run_nothing, runs_folder
 from tests.toy import OPINIONS, THINGS, toy_posts
 
@@ -114,7 +114,7 @@ def test_all_systems_share_folds_that_keep_the_test_apart(data, tmp_path):
     )
 
 
-def test_an_interrupted_run_goes_on_to_the_same_figures(data, finished, tmp_path):
+def test_an_interrupted_run_goes_on_to_the_same_metrics(data, finished, tmp_path):
     shutil.copytree(data / "runs", tmp_path / "runs")
     lost, damaged = islice((tmp_path / "runs").glob("*/shared-cnn-ot-k-20*"), 2)
     lost.unlink()
@@ -148,7 +148,7 @@ def test_so_far_trains_nothing(command, finished):
     assert not own_path("lu2018").exists()
 
 
-def test_a_cluster_gives_the_figures_of_a_local_run(command, finished):
+def test_a_cluster_gives_the_metrics_of_a_local_run(command, finished):
     distributed = pytest.importorskip("distributed")
     for pattern in ("*/naive-bayes*", "*/cnn-per-language-en*"):
         for path in runs_folder("lu2018").glob(pattern):

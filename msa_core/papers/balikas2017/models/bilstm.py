@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from msa_core.models.base import Model, Scores
+from msa_core.models.base import FitOptions, Model, Scores
 from msa_core.models.neural.vocabulary import grown_table
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.papers.balikas2017.models import heads
 from msa_core.papers.balikas2017.models.bilstm_training import Examples, Tasks, train_bilstm
@@ -73,8 +72,8 @@ class MultitaskBiLstm(Model):
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
         return heads.as_scores(self.weights.logits(self.reader.read(texts, langs)), self.tasks)
 
-    def choose_ratings(self, chances: Array) -> Array:
-        return heads.RULES[self.weights.settings.rule](chances)
+    def choose_ratings(self, probabilities: Array) -> Array:
+        return heads.RULES[self.weights.settings.rule](probabilities)
 
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         config, arrays = self.reader.state()

@@ -9,27 +9,26 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from msa_core.models.base import FitOptions
 from msa_core.models.batching import shuffled_batches, sorted_batches
 from msa_core.models.calibration import softmax
 from msa_core.models.devices import memory_advice, pick_device
 from msa_core.models.neural.examples import Batch, DeviceExamples
-from msa_core.models.neural.loop import Run, run_epochs
+from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import PADDING
 from msa_core.models.objective import Objective
-from msa_core.models.options import FitOptions
 from msa_core.models.targets import Targets
 from msa_core.papers.balikas2017.models import heads
 from msa_core.papers.balikas2017.models.heads import COLUMNS, RATING, SENTIMENT
 from msa_core.papers.balikas2017.models.inputs import Inputs
-from msa_core.papers.balikas2017.models.network import BiLstmNetwork, BiLstmWeights
-from msa_core.papers.balikas2017.models.row_rmsprop import EPSILON, RHO, RowRmsprop
+from msa_core.papers.balikas2017.models.network import EPSILON, RHO, BiLstmNetwork, BiLstmWeights, RowRmsprop
 from msa_core.papers.balikas2017.models.settings import BiLstmSettings
 from msa_core.storage import Array, quantise
 
 Tasks = tuple[str, ...]
 
-FEWEST_STEPS = 12  # A small set is gone through more than once an epoch.
+MIN_STEPS = 12  # A small set is gone through more than once an epoch.
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def train_bilstm(
         batches,
         loss,
         (lambda: held_out.error(network, words["table"])) if held_out else None,
-        Run(
+        EpochSchedule(
             settings.epochs, settings.patience, options.seed, options.checkpoint("bilstm"), options.report,
             settings.decay,
         ),
@@ -114,7 +113,7 @@ def task_batches(
             yield from (pool[batch] for batch in shuffled_batches(lengths, settings.batch_size, rng))
 
     streams = [endless(pool) for pool in pools]
-    steps = max(FEWEST_STEPS, -(-max(map(len, pools)) // settings.batch_size))
+    steps = max(MIN_STEPS, -(-max(map(len, pools)) // settings.batch_size))
     draws = (rng.random(steps) >= settings.p) * drawing
     return [(next(streams[draw]), choices[draw]) for draw in draws.tolist()]
 

@@ -54,8 +54,8 @@ class LinearModel(Model):
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
         return heads.as_scores(self.weights.logits(self.matrix(texts, langs)), self.tasks)
 
-    def choose_ratings(self, chances: Array) -> Array:
-        return ratings.likeliest_rating(chances)
+    def choose_ratings(self, probabilities: Array) -> Array:
+        return ratings.likeliest_rating(probabilities)
 
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         config, arrays = self.reader.state()

@@ -1,14 +1,16 @@
-"""The network of Balikas et al. in torch."""
+"""The network of Balikas et al. in torch, and the sparse RMSprop that trains its word table."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim import Optimizer
 
 from msa_core.models.batching import sorted_batches
 from msa_core.papers.balikas2017.models.inputs import Inputs
@@ -16,6 +18,7 @@ from msa_core.papers.balikas2017.models.settings import BiLstmSettings
 from msa_core.storage import Array, dequantise
 
 _SCORING_BATCH = 256
+RHO, EPSILON = 0.9, 1e-7
 
 
 class BiLstmNetwork(nn.Module):
@@ -82,3 +85,38 @@ class BiLstmWeights:
             arrays = (dequantise(self.codes[ids], self.scales[ids]), batch.posts.lengths, batch.features)
             logits[rows] = self._network(*map(torch.from_numpy, arrays)).numpy()
         return logits
+
+
+class RowRmsprop(Optimizer):
+    """An optimiser with the steps of ``torch.optim.RMSprop``, which touches only the rows from :meth:`rows`.
+
+    A row without a gradient does not move, and its mean square only decays. That decay is made up
+    when the row is next used.
+    """
+
+    def __init__(self, table: Tensor, learning_rate: float) -> None:
+        super().__init__([table], {"lr": learning_rate})
+        self.table = table
+        self.state[table] = {
+            "step": 0,
+            "squares": torch.zeros_like(table),
+            "seen": table.new_zeros(len(table)),
+        }
+
+    def rows(self, numbers: Tensor) -> Tensor:
+        """Return these distinct rows of the table, whose gradient the next step follows."""
+        self.numbers, self.taken = numbers, self.table.detach().index_select(0, numbers).requires_grad_()
+        return self.taken
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        state, slope = self.state[self.table], self.taken.grad
+        assert slope is not None
+        state["step"] += 1
+        idle = (state["step"] - state["seen"][self.numbers]).clamp(max=200)  # Beyond this lie denormals.
+        squares = state["squares"].index_select(0, self.numbers).mul_(RHO ** idle[:, None])
+        squares.addcmul_(slope, slope, value=1 - RHO)
+        state["squares"].index_copy_(0, self.numbers, squares)
+        state["seen"][self.numbers] = state["step"]
+        moved = self.taken.addcdiv(slope, squares.sqrt_().add_(EPSILON), value=-self.param_groups[0]["lr"])
+        self.table.index_copy_(0, self.numbers, moved)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions
 from msa_core.papers.balikas2017.models import heads
 from msa_core.papers.balikas2017.models.bilstm_training import Examples, Tasks, rating_error, train_bilstm
 from msa_core.papers.balikas2017.models.heads import COLUMNS, RATING, SENTIMENT
@@ -109,7 +109,7 @@ def _copies(train: Examples) -> Array:
 def _within(options: FitOptions, name: str, start: float, share: float, step: str) -> FitOptions:
     """Return the options for one run of the search, whose losses stay out of the learning curve."""
 
-    def report(fraction: float, message: str = "", **figures: float) -> None:
+    def report(fraction: float, message: str = "", **metrics: float) -> None:
         options.report(start + fraction * share, step)
 
     return replace(options, report=report, checkpoints=options.checkpoints and options.checkpoints / name)

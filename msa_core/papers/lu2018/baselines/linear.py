@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from msa_core.errors import MsaError
-from msa_core.models.base import Model, Scores
-from msa_core.models.options import FitOptions
+from msa_core.models.base import FitOptions, Model, Scores
 from msa_core.models.targets import Targets
-from msa_core.papers.lu2018.baselines.ngrams import ngram_columns, ngram_matrix
 from msa_core.papers.lu2018.baselines.solvers import (
     PRESETS,
     LinearSettings,
     LinearWeights,
     fit_naive_bayes,
     fit_svm,
+    ngram_columns,
+    ngram_matrix,
 )
 from msa_core.preprocessing import Tokenizer
 from msa_core.preprocessing.triage import MAX_CHARACTERS

@@ -1,6 +1,8 @@
-"""The linear SVM and Naive Bayes: scikit-learn fits them, and only their weights are kept."""
+"""Binary word n-grams, and the linear SVM and Naive Bayes that scikit-learn fits on them."""
 
 import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,10 +10,37 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from msa_core.errors import MsaError
+from msa_core.models.neural.sequences import Sequences
 from msa_core.storage import Array
 
 _PAIRS = list(combinations(range(3), 2))
 _NEVER = -30.0  # The logit of a class that the training posts lack.
+
+
+def post_ngrams(tokens: Sequence[str], longest: int) -> set[str]:
+    """Return a post's n-grams of one to ``longest`` tokens."""
+    return {
+        " ".join(tokens[start : start + size])
+        for size in range(1, longest + 1)
+        for start in range(len(tokens) - size + 1)
+    }
+
+
+def ngram_columns(posts: Iterable[Sequence[str]], longest: int, min_count: int = 1) -> dict[str, int]:
+    """Number the n-grams that occur in at least ``min_count`` posts, whatever their language."""
+    counts = Counter(ngram for post in posts for ngram in post_ngrams(post, longest))
+    kept = sorted(ngram for ngram, count in counts.items() if count >= min_count)
+    return {ngram: column for column, ngram in enumerate(kept)}
+
+
+def ngram_matrix(posts: Iterable[Sequence[str]], columns: Mapping[str, int], longest: int) -> csr_array:
+    """Return the binary post-by-n-gram matrix."""
+    rows = Sequences.of(
+        [sorted(columns[ngram] for ngram in post_ngrams(post, longest) if ngram in columns) for post in posts]
+    )
+    ends = np.r_[0, np.cumsum(rows.lengths)].astype(np.int32)
+    shape = (len(rows), len(columns))
+    return csr_array((np.ones(len(rows.ids)), rows.ids.astype(np.int32), ends), shape=shape)
 
 
 @dataclass(frozen=True)
