@@ -31,6 +31,9 @@ _FLAGS = (
     click.option(
         "--date-order", type=_DateOrder(DATE_ORDERS, case_sensitive=False), help="How to read 03/04/2025."
     ),
+    click.option(
+        "--export-day", metavar="DATE", help='The day of the export, to date times such as "5 minutes ago".'
+    ),
     click.option("--lang", metavar="CODE", help="The language of every post."),
     click.option("--encoding", metavar="NAME", help="The text encoding, such as utf-8, cp932 or gb18030."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),

@@ -68,6 +68,8 @@ def _scale(
             return read_scale(values, column, table.layout.label_map)
         return scale
     given = options.rating_map or (None if "label" in table.roles else options.label_map)
+    if table.layout and column in table.layout.columns.get("rating", ()):
+        given = given or table.layout.rating_map
     scale = read_scale(values, column, given, rates=True)
     if scale.unknown and not given:
         # The labels beside them can show whether 1 and 2 are few stars or high ratings.

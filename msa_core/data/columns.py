@@ -1,26 +1,49 @@
 """Deciding which column plays which role."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msa_core.data.labels import read_scale
 from msa_core.data.layouts import Layout
-from msa_core.data.names import KNOWN, NAMES, SURE_TEXT, plain
-from msa_core.data.options import AmbiguityError, ReadOptions, listed
+from msa_core.data.names import KNOWN, NAMES, SCORES, SURE_TEXT, plain, stem
+from msa_core.data.numbers import is_gap, parse_number
+from msa_core.data.options import CHOOSABLE_ROLES, ReadOptions, listed
 from msa_core.data.sheet import Row, cell_text
+from msa_core.data.text_column import choose_text_column
 from msa_core.data.times import are_times
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 
-_WORDY = re.compile(r"[^\W\d_]{2}\W* \W*[^\W\d_]|[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{3}")
 _LETTER = re.compile(r"[^\W\d_]")
-_ABOUT_TIME = re.compile(r"date|time|created|posted|published|日時|日付|日期|时间|時間|^(?:at|ts)$")
-_OTHER_TIME = re.compile(r"user|author|account|birth|join|updat|edit|modif|repl|index|crawl|scrap|export")
+_ABOUT_TIME = re.compile(r"date|time|created|posted|published|takenat|日時|日付|日期|时间|時間|^(?:at|ts)$")
+_OTHER_TIME = re.compile(
+    r"user|author|account|birth|join|updat|edit|modif|repl|index|crawl|scrap|export|collect|fetch|download"
+    r"|import|insert|expir|retweeted|quoted|更新|取得|収集|采集|爬取|抓取|注册|登録"
+)
+_POSTING_TIME = re.compile(r"creat|post|publish|submit|投稿|发布")
+_VOTES = re.compile(r"subreddit|upvote|numcomments|commsnum|permalink|^(?:ups|body)$")
+_ROLE_NOUNS = {"lang": "language", "url": "link"}
+
+Cells = Callable[[str], list[str]]
 
 
 def assign_roles(
-    file: str, names: list[str], sample: Sequence[Row], layout: Layout | None, options: ReadOptions
+    file: str,
+    names: list[str],
+    sample: Sequence[Row],
+    layout: Layout | None,
+    options: ReadOptions,
+    notes: list[str] | None = None,
 ) -> dict[str, str]:
-    """Role to column: the user's choice, else the export layout's, else a plainly named column."""
+    """Map each role to a column: the user's choice, else the export layout's, else a plainly named one.
+
+    A choice that the name alone did not settle is told in ``notes``.
+    """
+
+    def cells(name: str) -> list[str]:
+        place = names.index(name)
+        return [cell_text(row[place]) for row in sample]
+
+    notes = [] if notes is None else notes
     chosen = options.chosen_columns()
     roles = {role: _find(file, names, name, role) for role, name in chosen.items() if name}
     by_plain = {plain(name): name for name in reversed(names)}
@@ -30,41 +53,99 @@ def assign_roles(
         if layout and layout.columns.get(role) == ():
             continue
         free = {key: name for key, name in by_plain.items() if name not in roles.values()}
-        usual = [plain(name) for name in layout.columns.get(role, ())] if layout else []
-        keys = (*usual, *(SURE_TEXT if role == "text" else NAMES[role]))
-        if role != "text" and (parent := plain(roles["text"].rpartition(".")[0])):
-            keys += tuple(parent + key for key in NAMES[role])  # In JSON, the fields beside the text.
-        if found := next((free[key] for key in keys if key in free), None):
-            roles[role] = found
-        elif role == "text":
-            roles[role] = _text_column(file, names, list(roles.values()), sample)
+        keys = [plain(name) for name in layout.columns.get(role, ())] if layout else []
+        if role == "text":
+            keys += SURE_TEXT if layout else ()
+        else:
+            parent = plain(roles["text"].rpartition(".")[0])  # In JSON, the fields beside the text.
+            keys += [*NAMES[role], *(parent + key for key in NAMES[role] if parent)]
+        named = list(dict.fromkeys(free[key] for key in keys if key in free))
+        others = [name for name in names if name in free.values()]
+        if role == "text":
+            found = (
+                named[0] if named else choose_text_column(file, names, list(roles.values()), sample, notes)
+            )
         elif role == "time":
-            roles |= _likely_time(names, list(roles.values()), sample)
+            found = _time_column(named, others, cells, notes)
+        else:
+            found = (
+                named[0]
+                if named
+                else _loosely_named(role, others, bool(layout or "label" in roles), cells, notes)
+            )
+        if found:
+            roles[role] = found
     if names[0] == "column 1" and not by_plain.keys() & KNOWN and "label" not in chosen:
-        roles |= _unnamed_label(names, list(roles.values()), sample)
+        roles |= _unnamed_label([name for name in names if name not in roles.values()], cells)
     return {role: roles[role] for role in NAMES if role in roles}
 
 
-def _likely_time(names: list[str], taken: list[str], sample: Sequence[Row]) -> dict[str, str]:
-    """The one column that holds times, and whose name says so, as ``Date (UTC)`` does, or says nothing."""
-    found = [
-        name
-        for place, name in enumerate(names)
-        if name not in taken
-        and (name.startswith("column ") or _ABOUT_TIME.search(plain(name)))
-        and not _OTHER_TIME.search(plain(name))
-        and are_times([cell_text(row[place]) for row in sample], numbers=not name.startswith("column "))
+def _time_column(named: list[str], others: list[str], cells: Cells, notes: list[str]) -> str:
+    """Return the first well named column that has dates, else one that holds times and is named so."""
+    usable = [
+        name for name in named if any(re.search(r"\d{4}|\d\D\d\d?[-/.月]\d", cell) for cell in cells(name))
     ]
-    return {"time": found[0]} if len(found) == 1 else {}
+    if named and (usable[:1] == named[:1] or are_times(cells(named[0]), numbers=True)):
+        return named[0]
+    found = usable[:1] or [
+        name
+        for name in others
+        if (name.startswith("column ") or _ABOUT_TIME.search(plain(name)))
+        and not _OTHER_TIME.search(plain(name))
+        and are_times(cells(name), numbers=not name.startswith("column "))
+    ]
+    if found:
+        best = next((name for name in found if _POSTING_TIME.search(plain(name))), found[0])
+        passed_over = [name for name in dict.fromkeys((*named[:1], *found)) if name != best]
+        if passed_over or not plain(best).endswith(NAMES["time"]):
+            notes.append(_took(best, "time", passed_over))
+        return best
+    if not named and (dated := [name for name in others if are_times(cells(name))]):
+        cause = f"The posts were given no time: {listed(dated, 3)} may be the time of something else."
+        notes.append(Message(cause, "You can choose a time column.", "--time-column"))
+    return named[0] if named else ""
 
 
-def _unnamed_label(names: list[str], taken: list[str], sample: Sequence[Row]) -> dict[str, str]:
-    """With no header, as in SemEval's files, the labels are the one column of sentiment words."""
+def _loosely_named(role: str, others: list[str], no_scores: bool, cells: Cells, notes: list[str]) -> str:
+    """Return a column named like ``Topic (main)``, or a ``score`` that holds one to five stars."""
+    found = [name for name in others if stem(name) in NAMES[role] and not _is_other_scale(role, name)]
+    if role == "rating" and not no_scores and not any(_VOTES.search(plain(name)) for name in others):
+        found += [name for name in others if stem(name) in SCORES and _are_stars(cells(name))]
+    if role == "id" or len(found) != 1:
+        return ""
+    notes.append(_took(found[0], role, []))
+    return found[0]
+
+
+def _is_other_scale(role: str, name: str) -> bool:
+    """Return whether a name's brackets speak of a scale that is not five stars, or of a model's output."""
+    remark = plain(name).removeprefix(stem(name))
+    pattern = r"10|[6-9]|score|confiden|predict|prob|%"
+    return role in ("label", "rating") and bool(re.search(pattern, remark))
+
+
+def _are_stars(cells: list[str]) -> bool:
+    numbers = {parse_number(cell) for cell in cells if not is_gap(cell)}
+    return numbers <= {1, 2, 3, 4, 5} and bool(numbers & {4, 5})
+
+
+def _took(name: str, role: str, passed_over: list[str]) -> Message:
+    rather = f", not {listed(passed_over, 3)}" if passed_over else ""
+    cause = f"Took the column '{name}' as the {_ROLE_NOUNS.get(role, role)} of the posts{rather}."
+    return (
+        Message(cause, "You can choose another.", f"--{role}-column")
+        if role in CHOOSABLE_ROLES
+        else Message(cause)
+    )
+
+
+def _unnamed_label(names: list[str], cells: Cells) -> dict[str, str]:
+    """Find the one column of sentiment words in a file with no header, such as SemEval's."""
     found = []
-    for place, name in enumerate(names):
-        values = {cell_text(row[place]) for row in sample}
+    for name in names:
+        values = set(cells(name))
         scale = read_scale(values)
-        if name not in taken and not scale.unknown and any(map(_LETTER.search, filter(scale.label, values))):
+        if not scale.unknown and any(map(_LETTER.search, filter(scale.label, values))):
             found.append(name)
     return {"label": found[0]} if len(found) == 1 else {}
 
@@ -78,34 +159,3 @@ def _find(file: str, names: list[str], wanted: str, role: str) -> str:
     raise MsaError(
         f"{file} has no column '{wanted}'.", f"Choose among {listed(names, 30)}.", flag=f"--{role}-column"
     )
-
-
-def _text_column(file: str, names: list[str], taken: list[str], sample: Sequence[Row]) -> str:
-    if len(names) == 1:
-        return names[0]
-    cells = {
-        name: [row[place][:500] for row in sample if isinstance(row[place], str) and row[place].strip()]
-        for place, name in enumerate(names)
-        if name not in taken
-    }
-    named = [name for name in cells if plain(name) in NAMES["text"]]
-    named = named or [name for name in cells if plain(name.rpartition(".")[2]) in NAMES["text"]]
-    lettered = [name for name in named if any(map(_LETTER.search, cells[name]))]
-    other_roles = {key for role, keys in NAMES.items() if role != "text" for key in keys}
-    prose = [
-        name
-        for name, values in cells.items()
-        if plain(name) not in other_roles
-        and 2 * sum(bool(_WORDY.search(each)) for each in values) > len(values)
-        and not are_times(values)
-    ]
-    candidates = lettered or prose or named
-    if candidates and all(cells[name] == cells[candidates[0]] for name in candidates):
-        return candidates[0]
-    question = (
-        f"In {file}, the posts could be in any of the columns {listed(candidates)}."
-        if candidates
-        else f"No column of {file} is plainly the text of the posts; it has {listed(names, 30)}."
-    )
-    choices = candidates + [name for name in names if name not in candidates]
-    raise AmbiguityError(question, "Name the right one.", "text_column", choices, flag="--text-column")

@@ -5,24 +5,28 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress, product
 from typing import Any
 
 from msa_core.data import limits
 from msa_core.data.answers import read_answers
 from msa_core.data.labels import Scale
-from msa_core.data.names import CLOCKS, REACTIONS, plain
-from msa_core.data.numbers import is_gap, parse_count
+from msa_core.data.names import CLOCKS, REACTIONS, REPOST_COUNTS, REPOST_MARKS, plain
+from msa_core.data.numbers import is_gap, parse_count, rounded_ids_note
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import Columns, cell_texts
 from msa_core.data.table import Table
-from msa_core.data.times import is_clock, parse_times
-from msa_core.errors import MsaError
+from msa_core.data.time_spellings import is_relative
+from msa_core.data.times import EXPORT_DAY_FLAG, is_clock, parse_times, undo_excel_swap
+from msa_core.errors import Message, MsaError
 from msa_core.languages import language_code
 
 _SPLITS = {"training": "train", "testing": "test", "val": "dev", "valid": "dev", "validation": "dev"}
 _PADDED_ID = re.compile(r"""=?["']+(.*?)["']*""")
 _STATUS = re.compile(r"/status(?:es)?/(\d+)")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_REPOST = re.compile(r"RT @\w+:")
+_FALSE = ("false", "no", "0")
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,22 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
     """Read the whole table, passing each chunk to ``keep``. What was not understood is in ``table.notes``."""
     lang = stated_language(options)
     wanted = {*REACTIONS, *map(plain, table.layout.reactions if table.layout else ())}
+    others = [name for role, name in table.roles.items() if role != "text"]
     by_name: dict[str, list[Any]] = {
-        name: [] for name in table.names if name in table.roles.values() or plain(name) in (*wanted, *CLOCKS)
+        name: [] for name in table.names if name in others or plain(name) in (*wanted, *CLOCKS, *REPOST_MARKS)
     }
+    texts: list[Any] = []
     for chunk in table.chunks():
         limits.check_loaded(table.name, table.length or table.rows_read, len(table.names))
         for name, column in by_name.items():
             column.extend(chunk[table.names.index(name)])
+        texts.extend(table.texts(chunk))
         if keep:
             keep(chunk)
     if not table.rows_read:
         raise MsaError(f"{table.name} has no rows of posts. Export it again, or choose another file.")
-    cells = {role: cell_texts(by_name[name]) for role, name in table.roles.items()}
+    cells = {role: cell_texts(by_name[name]) for role, name in table.roles.items() if role != "text"}
+    cells["text"] = cell_texts(texts)
     answers = read_answers(table, cells, options)
     values: dict[str, Sequence[Any]] = {
         "text": cells["text"],
@@ -58,11 +66,10 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
     }
     if "id" in cells:
         values["id"] = list(map(_identifier, cells["id"]))
-        if rounded := next(filter(_ROUNDED_ID.fullmatch, cells["id"][:1000]), None):
-            table.notes.append(
-                f"A spreadsheet has rounded the ids in column '{table.roles['id']}', as in {rounded}, so "
-                "different posts may share one. The file as it was exported has them whole."
-            )
+        if rounded := _rounded_id(cells["id"]):
+            note = rounded_ids_note(table.roles["id"], rounded)
+            if not any(each.startswith(note.partition(", as in")[0]) for each in table.notes):
+                table.notes.append(note)
     elif table.layout and table.layout.id_in_url and "url" in cells:
         values["id"] = list(map(_id_in, cells["url"]))
     if "time" in cells:
@@ -78,11 +85,7 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
         if role in cells:
             values[role] = _counts(table, table.roles[role], cells[role])
     if "engagement" not in cells and (parts := [name for name in table.names if plain(name) in wanted]):
-        counts = [_counts(table, name, cell_texts(by_name[name])) for name in parts]
-        values["engagement"] = [
-            None if row.count(None) == len(row) else sum(filter(None, row))
-            for row in zip(*counts, strict=True)
-        ]
+        values["engagement"] = _engagement(table, parts, cells["text"], by_name)
     return Fields(values, answers.scales)
 
 
@@ -130,6 +133,14 @@ def _identifier(cell: str) -> str | None:
     return (padded[1] if padded else cell) or None
 
 
+def _rounded_id(cells: Sequence[str]) -> str | None:
+    """Return an id in scientific notation, or the first of long ids that all end in zeros."""
+    if "+" in "".join(cells) and (found := next(filter(_ROUNDED_ID.fullmatch, cells), None)):
+        return found
+    zeroed = all(len(cell) > 17 and cell.isdigit() and cell.endswith("000") for cell in cells if cell)
+    return next(filter(None, cells), None) if zeroed else None
+
+
 def _id_in(url: str) -> str | None:
     status = _STATUS.search(url)
     return status[1] if status else url.strip().rstrip("/").rpartition("/")[2] or None
@@ -146,19 +157,50 @@ def _times(
                 cells = [f"{day} {clock}" if day else "" for day, clock in zip(days, clocks, strict=True)]
     usual_order = table.layout.date_order if table.layout else None
     try:
-        times = parse_times(cells, column, options.date_order, usual_order)
+        times = parse_times(cells, column, options.date_order, usual_order, options.export_day, table.notes)
     except MsaError as error:
-        if not options.need_labels or options.date_order or options.time_column:
+        if not options.need_labels or options.date_order or options.time_column or options.export_day:
             raise
         table.notes.append(error.message.prefixed("The times are left out, as labelled posts need none. "))
         return [None] * len(cells)
+    times = undo_excel_swap(by_name[column], times, column, options.date_order, table.notes)
     unread = _note_unread(table, column, cells, times, "times")
+    if unread and not options.export_day and any(map(is_relative, map(str.lower, unread[:100]))):
+        remedy = "To date them, say on which day the file was exported."
+        table.notes[-1] = Message(table.notes[-1], remedy, EXPORT_DAY_FLAG)
     if options.time_column and unread and not any(times):
         raise MsaError(
-            f"Column '{column}' holds no dates, but values like {listed(unread, 2)}. "
-            "Choose another time column, or write times like 2025-03-10 08:05."
+            f"Column '{column}' holds no dates, but values like {listed(unread, 2)}.",
+            "Choose another time column, or write times like 2025-03-10 08:05.",
+            flag="--time-column",
         )
     return times
+
+
+def _engagement(
+    table: Table, columns: list[str], texts: Sequence[str], by_name: dict[str, list[Any]]
+) -> list[float | None]:
+    """Add up the reactions. An X repost's count of reposts is the original's, so it is left out."""
+    counts = {name: _counts(table, name, cell_texts(by_name[name])) for name in columns}
+    if copied := [counts[name] for name in columns if plain(name) in REPOST_COUNTS]:
+        reposts = {at for at, text in enumerate(texts) if text.startswith("RT @") and _REPOST.match(text)}
+        for name in by_name:
+            if plain(name) in REPOST_MARKS:
+                marked = _each(
+                    lambda cell: not (is_gap(cell) or cell.lower() in _FALSE), cell_texts(by_name[name])
+                )
+                reposts.update(compress(range(len(texts)), marked))
+        if counted := [at for at in reposts if any(column[at] for column in copied)]:
+            table.notes.append(
+                f"Reposts carry the original's count of reposts. In {len(counted):,} of the rows it is "
+                "left out of their engagement."
+            )
+        for column, at in product(copied, counted):
+            column[at] = 0.0
+    return [
+        None if row.count(None) == len(row) else sum(filter(None, row))
+        for row in zip(*counts.values(), strict=True)
+    ]
 
 
 def _counts(table: Table, column: str, cells: Sequence[str]) -> list[float | None]:

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msa_core.data.names import KNOWN, NAMES, plain
+from msa_core.data.numbers import is_gap
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import unique_names
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 50
+_MAX_SUBHEADERS = 3
+_UNIT_WORDS = """
+    string str varchar freetext openendedresponse response integer int number numeric float double count
+    counts boolean unit units type percent % # words characters chars stars points seconds utc iso8601
+    文字列 自由記述 自由回答 数値 整数 単位 件 件数 回 人 個 点 字符串 数字 数值 单位 个 次 条 分
+"""
+_UNITS = frozenset(_UNIT_WORDS.split())
+_LABEL = re.compile(r"[(\[（【<][^()\[\]]{1,40}[)\]）】>]|:?-{3,}:?|(?i:(?:yy|dd|mm|hh)[ymdhs /.:-]{3,})")
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/T+Z-]*")
 _SENTENCE = re.compile(
     r"[!。！、…]$|.{4}\.$|^[@#]|https?://|\S+(?: \S+){4}|[\u3040-\u9fff]{12}|[\U0001f300-\U0001faff]"
@@ -18,23 +27,32 @@ _SENTENCE = re.compile(
 
 @dataclass(frozen=True)
 class Header:
-    """``start`` is the first row of data; ``cells`` is the header as written, empty if there is none."""
+    """``start`` is the first row of data; ``cells`` is the header as written, empty if there is none.
+
+    ``subheaders`` are the rows between the two, such as units or a survey's questions.
+    """
 
     start: int
     cells: Sequence[str]
     names: list[str]
     known: int
     names_text: bool
+    subheaders: Sequence[Sequence[str]] = ()
 
     def notes(self) -> list[str]:
-        """What the user should hear of a header that was not plainly one."""
+        """Return the notes about a header that was not plainly one, or had several rows."""
         if not self.cells:
             return ["The file seems to have no header, so its columns are numbered."]
-        return [] if self.known else [f"Took the row with {listed(self.names, 3)} as the header."]
+        notes = [] if self.known else [f"Took the row with {listed(self.names, 3)} as the header."]
+        return notes + [
+            f"Left out the row below the header with {listed([cell for cell in row if cell.strip()], 3)}, "
+            "which describes the columns."
+            for row in self.subheaders
+        ]
 
 
 def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> Header:
-    """The row with the most familiar names, else the first that spans the table."""
+    """Return the header: the row with the most familiar names, else the first that spans the table."""
     chosen = {plain(name) for name in options.chosen_columns().values() if name}
     familiar, for_text = KNOWN | chosen, {*NAMES["text"], plain(options.text_column or "text")}
     keys = [{plain(cell) for cell in row if len(cell) < 300} for row in rows[:_TITLE_ROWS]]
@@ -53,7 +71,56 @@ def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> Header:
         width = max(map(_extent, rows))
         return Header(0, (), unique_names([""] * width), 0, False)
     used = max(map(_extent, rows[at:]))
-    return Header(at + 1, rows[at], unique_names(rows[at][:used]), counts[at], bool(keys[at] & for_text))
+    below = _subheaders(rows[at], rows[at + 1 :])
+    return Header(
+        at + 1 + len(below),
+        rows[at],
+        unique_names(rows[at][:used]),
+        counts[at],
+        bool(keys[at] & for_text),
+        list(filter(_filled, below)),
+    )
+
+
+def _subheaders(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """Return the rows at the top that describe the columns. Qualtrics marks the last of its own."""
+    top = [at for at, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row)][:_MAX_SUBHEADERS]
+    count = max((at + 1 for at in top if any(cell.startswith('{"ImportId"') for cell in rows[at])), default=0)
+    for at in top:
+        if at >= count:
+            if not _describes_columns(header, rows[at], rows[at + 1 :]):
+                break
+            count = at + 1
+    return rows[:count]
+
+
+def _describes_columns(header: Sequence[str], row: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
+    """Return whether a row holds units, types or second names. A cell that could be a post needs more signs.
+
+    The signs are a cell that reads like a label, and a word on top of a column of numbers or dates.
+    """
+    labels, misfits, others = 0, 0, 0
+    for place, (name, cell) in enumerate(zip(header, map(str.strip, row), strict=False)):
+        if is_gap(cell):
+            continue
+        if _NUMBER_OR_DATE.fullmatch(cell):
+            return False
+        below = [each[place].strip() for each in rest[:20] if len(each) > place and each[place].strip()]
+        key, own_key = plain(cell[:100]), plain(name[:100])
+        is_label = key == own_key or key in KNOWN or key in _UNITS or bool(_LABEL.fullmatch(cell))
+        is_misfit = (
+            len(header) > 1
+            and own_key not in NAMES["text"]
+            and (is_label or not re.search(r"\d", cell))
+            and bool(below)
+            and all(map(_NUMBER_OR_DATE.fullmatch, below))
+        )
+        labels += is_label + (is_misfit and key == own_key)
+        misfits += is_misfit + (is_misfit and key == own_key)
+        others += not (is_label or is_misfit)
+    if others:
+        return misfits > 2 or (labels > 1 and misfits > 1)
+    return bool(rest) and (misfits > 0 or labels > 1)
 
 
 def _first_spanning(rows: Sequence[Sequence[str]]) -> int:
@@ -80,6 +147,6 @@ def _is_words(row: Sequence[str]) -> bool:
 
 
 def _is_heading(row: Sequence[str]) -> bool:
-    """A survey's questions are headings; other sentences, and numbers, are data."""
+    """Return whether a row could be a header. Questions can be headings; other sentences are data."""
     statements = (cell.strip()[:300] for cell in row if not cell.strip().endswith(("?", "？")))
     return _is_words(row) and not any(map(_SENTENCE.search, statements))

@@ -12,11 +12,13 @@ MAX_LINE_CHARACTERS = 16_000_000
 MAX_JSON_VALUE_CHARACTERS = 500_000_000
 MAX_NESTING = 64
 MAX_SHEET_CELLS = 60_000_000
+MAX_SHEET_SPARSITY = 50
+FREELY_SPANNED_CELLS = 3_200_000
 
 
 def over_limit(name: str, what: str, remedy: str = "Split it into smaller files.") -> MsaError:
     """The refusal of a file that has ``what``."""
-    return MsaError(f"{name} is over a limit: it has {what}. {remedy}")
+    return MsaError(f"{name} is over a limit: it has {what}.", remedy)
 
 
 def check_size(name: str, unpacked: int, packed: int) -> None:
@@ -35,6 +37,17 @@ def check_loaded(name: str, rows: int, columns: int) -> None:
         raise over_limit(name, f"more than {MAX_LOADED_ROWS:,} rows", remedy)
     if rows * columns > MAX_LOADED_CELLS:
         raise over_limit(name, f"more than {MAX_LOADED_CELLS:,} cells", remedy)
+
+
+def check_sheet(name: str, spanned: int, filled: int, corner: str) -> None:
+    """Refuse a sheet that is too large, or that a stray cell makes far larger than its content."""
+    if spanned > max(FREELY_SPANNED_CELLS, MAX_SHEET_SPARSITY * filled):
+        what = f"a sheet that spans {spanned:,} cells, as far as {corner}, with only {filled:,} filled"
+        raise over_limit(
+            name, what, "Delete the stray cells (Ctrl+End goes there), or copy the posts to a new workbook."
+        )
+    if spanned > MAX_SHEET_CELLS:
+        raise over_limit(name, f"a sheet that spans more than {MAX_SHEET_CELLS:,} cells", "Save it as CSV.")
 
 
 def check_columns(name: str, count: int) -> None:

@@ -4,18 +4,27 @@ import re
 import unicodedata
 from functools import lru_cache
 
+_FORM_MARK = re.compile(r"(?<=.)(?:[(\[【](?:optional|required|任意|必須|选填|必填|可选|選填)[)\]】]|\*)$")
+
 
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """A name without what varies between spellings: ``Full Text`` and ``full_text`` are the same."""
-    return re.sub(r"[\s_\-.\"']", "", unicodedata.normalize("NFKC", name).casefold())
+    """Return a name without what varies between spellings: ``Full Text (optional)`` is ``full_text``."""
+    return _FORM_MARK.sub(
+        "", re.sub(r"[\s_\-.\"'\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
+    )
+
+
+def stem(name: str) -> str:
+    """Return the plain name without a remark in brackets at its end, as in ``Rating (1-5)``."""
+    return re.sub(r"(?<=.)[(\[【][^(\[【]*[)\]】]$", "", plain(name))
 
 
 def _names(names: str) -> tuple[str, ...]:
     return tuple(map(plain, names.split()))
 
 
-# These settle which column holds the posts; two of the other names for text leave it open.
+# These outrank the other names for text, which are equal among themselves.
 SURE_TEXT = _names("full_text text")
 STARS = _names("stars star star_rating star_ratings review_stars 星 星数 星级 星級")
 NAMES = {
@@ -39,19 +48,22 @@ NAMES = {
     """),
     "time": _names("""
         created_at datetime timestamp created_time tweet_created published published_at posted_at post_date
-        created_utc date_utc created posted published_date date time day
+        created_utc date_utc created posted published_date date
+        create_date_time create_time publish_time timestamp_utc local_time time day
         投稿日時 日時 作成日時 投稿日 日付 发布时间 發布時間 發佈時間 创建时间 评论时间 日期 时间 時間
-        fecha datum
+        fecha datum タイムスタンプ 回答日時 时间戳 时间戳记 時間戳記 提交时间 타임스탬프
+        marca_temporal horodateur horodatage zeitstempel carimbo_de_data/hora informazioni_cronologiche
     """),
     "topic": _names("""
         topic topics brand query_name query keyword product airline campaign category
         トピック 話題 ブランド キーワード 话题 主题 主題 品牌 关键词
     """),
     "author": _names("""
-        author username screen_name user.screen_name user.username author.username handle user
+        screen_name user.screen_name author.screen_name author.username user.username handle author_handle
+        user_handle スクリーンネーム author username user
         author_name user.name author.name author_display_name from.name user.nickname
         ユーザー名 投稿者 アカウント名 ユーザー 用户名 用戶名 用户名称 作者 用户昵称 昵称 用户
-        autor auteur autore usuario
+        nickname autor auteur autore usuario
     """),
     "id": _names("""
         id_str id tweet_id post_id status_id message_id review_id comment_id resource_id
@@ -72,5 +84,15 @@ REACTIONS = _names("""
     x_likes x_reposts x_replies twitter_likes twitter_retweets twitter_reply_count
     いいね数 いいね リポスト数 リツイート数 返信数 点赞数 转发数 评论数
 """)
+# Those of the reactions that an X repost copies from the post that it repeats.
+REPOST_COUNTS = _names("""
+    retweets retweet_count public_metrics.retweet_count reposts repost_count x_reposts twitter_retweets
+    リポスト数 リツイート数
+""")
+# Columns that are filled, or true, only for a repost.
+REPOST_MARKS = _names("is_retweet retweeted_id retweeted_status_id retweeted_status.id_str retweet_status_id")
+# These are ratings only if their cells are one to five stars.
+SCORES = _names("score overall review_score スコア 分数 得分")
+TITLES = _names("title headline subject review_title タイトル 件名 标题 標題")
 CLOCKS = _names("time time_of_day 時刻 時間 时间")
 KNOWN = frozenset(name for names in NAMES.values() for name in names)

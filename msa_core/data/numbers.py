@@ -34,6 +34,14 @@ def parse_count(written: str) -> float | None:
     return None if number is None or number < 0 else number * multiple
 
 
+def rounded_ids_note(column: str, example: str) -> str:
+    """Return the note for long numbers of which a spreadsheet has kept only the first digits."""
+    return (
+        f"A spreadsheet has rounded the ids in column '{column}', as in {example}, so different posts may "
+        "share one. The file as it was exported has them whole."
+    )
+
+
 def is_gap(written: str) -> bool:
     """Whether a label, time or count says only that there is none."""
     return written.strip().lower() in ("", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>")

@@ -15,6 +15,7 @@ class ReadOptions:
 
     Training and evaluation set ``need_labels``: labels that cannot be understood are then
     an error. Otherwise they are left missing, with a note. For dates it is the other way round.
+    ``export_day`` (``2025-03-10``, with a time of day if known) dates times such as "5 minutes ago".
     """
 
     text_column: str | None = None
@@ -32,6 +33,7 @@ class ReadOptions:
     rating_map: str | None = None
     sheet: str | None = None
     need_labels: bool = field(default=False, compare=False)
+    export_day: str | None = None
 
     def chosen_columns(self) -> dict[str, str]:
         """Role to column, for the roles that the user has decided."""

@@ -16,7 +16,10 @@ ColumnType = Any
 
 @dataclass
 class Sheet:
-    """Each row has a cell for each name. ``notes`` can grow while the rows are read."""
+    """Each row has a cell for each name. ``notes`` can grow while the rows are read.
+
+    ``headings`` are the header and the rows that describe it, as written, in a format that has them.
+    """
 
     names: list[str]
     types: list[ColumnType]
@@ -24,6 +27,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     layout: Layout | None = None
     length: int | None = None
+    headings: Sequence[Sequence[str]] = ()
 
 
 def cell_text(cell: Any) -> str:

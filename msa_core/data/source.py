@@ -1,20 +1,21 @@
-"""A file on disk or in memory, as bytes or text, gzipped, zipped or not."""
+"""A file on disk or in memory, as bytes or text, in an archive or not."""
 
 import gzip
 import io
+import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from msa_core.data import limits
-from msa_core.data.archives import unzipped
+from msa_core.data.archives import archive_member, untarred, unzipped
 from msa_core.errors import MsaError
 
 _ENCODINGS = (
@@ -22,6 +23,11 @@ _ENCODINGS = (
     "utf-8",
     "utf-8-sig",
     "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "iso2022_jp_2",
     "cp932",
     "euc-jp",
     "gb18030",
@@ -30,6 +36,9 @@ _ENCODINGS = (
     "cp1252",
 )
 _SAMPLE_BYTES = 2**16
+START_CHARACTERS = 2**16
+_MAX_LAYERS = 3
+_TAR_MARK = slice(257, 262)
 
 
 @dataclass(frozen=True)
@@ -46,24 +55,32 @@ Readable = str | PathLike[str] | NamedBytes
 class Source:
     """The unpacked bytes of one file. ``suffix`` is its extension in lower case, less any ``.gz``.
 
-    ``guessed`` is set once the text has been opened in a legacy encoding that the user did not name.
+    ``guessed`` is set once the text has been opened in an encoding that neither the user nor the file
+    named, other than UTF-8. ``beside`` opens a file of the same folder or archive, if it is there.
     """
 
     def __init__(self, name: str, stream: IO[bytes], size: int, encoding: str | None, suffix: str) -> None:
         self.name, self.stream, self.size, self.encoding, self.suffix = name, stream, size, encoding, suffix
         self.head = stream.read(_SAMPLE_BYTES)
         self.guessed = False
+        self.beside: Callable[[str], Source | None] = lambda name: None
         self._text: io.TextIOWrapper | None = None
 
-    def text(self) -> IO[str]:
+    def text(self, errors: str = "strict") -> IO[str]:
         """The text from its start, with line ends as they are."""
         if self._text is None:
             self.encoding = self.encoding or self._detected_encoding()
             self._text = as_text(self.stream, self.encoding)
         self._text.seek(0)
+        self._text.reconfigure(errors=errors)
+        self._text.seek(0)
         if self._text.read(1) != "\ufeff":
             self._text.seek(0)
         return self._text
+
+    def start(self) -> str:
+        """Return the first characters, with any bytes that do not decode replaced."""
+        return self.text("replace").read(START_CHARACTERS)
 
     def _detected_encoding(self) -> str:
         """Only a stretch that is not plain ASCII tells encodings apart, and it may come late in the file."""
@@ -79,12 +96,19 @@ class Source:
             prefer_superset=True,
             no_match_encoding="utf-8",
         )
-        self.guessed = not sample.isascii() and not str(found["encoding"] or "utf").lower().startswith("utf")
-        return found["encoding"] or "utf-8"
+        encoding = found["encoding"] or "utf-8"
+        if re.fullmatch("utf-(16|32)-[lb]e", encoding) and any(
+            end.encode() in sample and end not in sample.decode(encoding, "ignore") for end in ("\n", "\r\n")
+        ):
+            return "utf-8"  # A few NULs in a short file pass for UTF-16, but its line ends do not.
+        if sample.isascii() and not re.match("utf-(16|32)|iso-2022", encoding, re.IGNORECASE):
+            return encoding
+        self.guessed = encoding.lower() not in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+        return encoding
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         """Each line from the start, with its line end."""
-        return bounded_lines(self.text(), self.name)
+        return bounded_lines(self.text(errors), self.name)
 
     def random_access(self, stack: ExitStack) -> IO[bytes]:
         """The bytes in a form that is quick to jump about in."""
@@ -157,19 +181,42 @@ def open_source(file: Readable, encoding: str | None, stack: ExitStack) -> Sourc
         while block := pipe.read(2**20):
             stream.write(block)
             limits.check_size(name, stream.tell(), stream.tell())
-    size = stream.seek(0, io.SEEK_END)
+    size = packed_size = stream.seek(0, io.SEEK_END)
     limits.check_size(name, size, size)
-    stream.seek(0)
-    start = stream.read(4)
-    stream.seek(0)
-    if start == b"PK\x03\x04" and (member := unzipped(name, stream, stack)):
-        inner_name, stream, size = member
-    elif start.startswith(b"\x1f\x8b"):
-        unpacked = stack.enter_context(gzip.GzipFile(fileobj=stream))
-        while unpacked.read(2**20):
-            limits.check_size(name, unpacked.tell(), stream.tell())
-        size, stream = unpacked.tell(), cast("IO[bytes]", unpacked)
+    outermost, path = stream, None if isinstance(file, NamedBytes) else Path(file)
+    in_zip = False
+    for layer in range(_MAX_LAYERS + 1):
         stream.seek(0)
+        start = stream.read(_TAR_MARK.stop)
+        stream.seek(0)
+        if start.startswith(b"PK\x03\x04") and (member := unzipped(name, stream, stack)):
+            (inner_name, stream, size), in_zip = member, layer == 0
+        elif start[_TAR_MARK] == b"ustar" and b"\0" in start:
+            inner_name, stream, size = untarred(name, stream, stack)
+        elif start.startswith(b"\x1f\x8b"):
+            stream, size = _gunzipped(name, stream, stack)
+        else:
+            break
+        limits.check_size(name, size, packed_size)
+    else:
+        raise limits.over_limit(name, f"archives nested more than {_MAX_LAYERS} deep", "Unpack it.")
     if size == 0:
-        raise MsaError(f"{name} is empty. Export it again.")
-    return Source(name, stream, size, encoding, Path(inner_name.lower().removesuffix(".gz")).suffix)
+        raise MsaError(f"{name} is empty.", "Export it again.")
+
+    def beside(other: str) -> Source | None:
+        if in_zip:
+            content = archive_member(name, outermost, str(PurePosixPath(inner_name).with_name(other)))
+            return open_source(NamedBytes(other, content), None, stack) if content else None
+        found = path is not None and path.with_name(other).is_file()
+        return open_source(path.with_name(other), None, stack) if path and found else None
+
+    source = Source(name, stream, size, encoding, Path(inner_name.lower().removesuffix(".gz")).suffix)
+    source.beside = beside
+    return source
+
+
+def _gunzipped(name: str, stream: IO[bytes], stack: ExitStack) -> tuple[IO[bytes], int]:
+    unpacked = stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+    while unpacked.read(2**20):
+        limits.check_size(name, unpacked.tell(), stream.tell())
+    return cast("IO[bytes]", unpacked), unpacked.tell()

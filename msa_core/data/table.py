@@ -10,15 +10,16 @@ from msa_core.data.columns import assign_roles
 from msa_core.data.formats import read_sheet
 from msa_core.data.header import HEAD_ROWS
 from msa_core.data.layouts import layout_for
-from msa_core.data.names import NAMES, plain
+from msa_core.data.non_posts import RowFilter
 from msa_core.data.options import ReadOptions
-from msa_core.data.sheet import Columns, Row, Sheet, cell_text
+from msa_core.data.sheet import Columns, Row, Sheet, cell_texts
 from msa_core.data.source import Readable, as_text, bounded_lines, open_source, read_errors, source_name
+from msa_core.data.whole_text import text_reader
+from msa_core.errors import Message
 
 CHUNK_ROWS = 10_000
 _CHUNK_BYTES = 8 * 2**20
 _STEP = 50
-_TOTALS = frozenset(("total", "totals", "grandtotal", "sum", "合計", "総計", "合计", "总计"))
 
 
 class Table:
@@ -34,51 +35,54 @@ class Table:
         sample = list(islice(sheet.rows, HEAD_ROWS if len(sheet.names) > 1 else 0))
         self.name, self.names, self.types, self.notes = name, sheet.names, sheet.types, sheet.notes
         self.layout = sheet.layout or layout_for(sheet.names)
-        self.roles = assign_roles(name, sheet.names, sample, self.layout, options)
-        text = self.roles["text"]
-        if not (options.text_column or self.layout or len(self.names) == 1 or plain(text) in NAMES["text"]):
-            self.notes.append(f"Took the column '{text}' as the text of the posts.")
-        time = self.roles.get("time")
-        if time and not (options.time_column or self.layout or plain(time).endswith(NAMES["time"])):
-            self.notes.append(f"Took the column '{time}' as the time of the posts.")
+        self.roles = assign_roles(name, sheet.names, sample, self.layout, options, self.notes)
+        parts = self.layout.text_parts if self.layout and not options.text_column else ()
+        self._whole_texts = text_reader(sheet.names, self.roles["text"], parts, self.notes)
+        self._filter = RowFilter(name, sheet, self.roles)
         self.rows_read = 0
         self._rows, self.length, self._size, self._tell = chain(sample, sheet.rows), sheet.length, size, tell
 
     def place(self, role: str) -> int | None:
-        """The position of the column with this role."""
+        """Return the position of the column with this role."""
         return self.names.index(self.roles[role]) if role in self.roles else None
 
     def share_read(self) -> float:
-        """How far the reading is, from 0 to 1; 0 where the end is not known."""
+        """Return how far the reading is, from 0 to 1; 0 where the end is not known."""
         if self.length:
             return min(self.rows_read / self.length, 1.0)
         return min(self._tell() / self._size, 1.0) if self._size else 0.0
 
-    def chunks(self, size: int = CHUNK_ROWS) -> Iterator[Columns]:
-        """The columns of ``size`` rows at a time, or of fewer rows where they are very long."""
-        while True:
-            with read_errors(self.name):
-                rows = list(islice(self._rows, 1))  # This first, as a format may go back to its start.
-                end = self._tell() + _CHUNK_BYTES
-                while len(rows) < size and self._tell() < end:
-                    step = list(islice(self._rows, min(_STEP, size - len(rows))))
-                    if not step:
-                        break
-                    rows += step
-            if not rows:
-                return
-            if self._is_total(rows[-1]):
-                self.notes.append("Left out the row of totals.")
-                rows.pop()
-            self.rows_read += len(rows)
-            if rows:
-                yield list(zip(*rows, strict=True))
+    def texts(self, chunk: Columns) -> Sequence[Any]:
+        """Return a chunk's posts: the cells of the text column, with any parts that other columns hold."""
+        return self._whole_texts(chunk) if self._whole_texts else chunk[self.names.index(self.roles["text"])]
 
-    def _is_total(self, row: Row) -> bool:
-        if cell_text(row[self.names.index(self.roles["text"])]).strip():
-            return False
-        first = next(filter(None, map(cell_text, row)), "")
-        return plain(first[:30]).rstrip(":") in _TOTALS
+    def chunks(self, size: int = CHUNK_ROWS) -> Iterator[Columns]:
+        """Yield the columns of ``size`` rows at a time, or of fewer rows where they are very long."""
+        without_text = 0
+        following = self._take(1)  # This first, as a format may go back to its start.
+        while rows := following:
+            end = self._tell() + _CHUNK_BYTES
+            while (
+                len(rows) < size and self._tell() < end and (step := self._take(min(_STEP, size - len(rows))))
+            ):
+                rows += step
+            # A stream of lines is not read ahead: its next line may be long in coming.
+            following = self._take(1) if self._size else []
+            if columns := self._filter.columns(rows, is_last=bool(self._size) and not following):
+                self.rows_read += len(columns[0])
+                if self.layout and self.layout.withholds_text:
+                    without_text += sum(not text.strip() for text in cell_texts(self.texts(columns)))
+                yield columns
+            following = following or self._take(1)
+        if self.layout and without_text:
+            self.notes.append(
+                f"There is no text in {without_text:,} of the rows. {self.layout.name} leaves out of its "
+                "exports the text of sources whose terms forbid sharing it, such as Reddit."
+            )
+
+    def _take(self, count: int) -> list[Row]:
+        with read_errors(self.name):
+            return list(islice(self._rows, count))
 
 
 @contextmanager
@@ -90,12 +94,18 @@ def open_table(file: Readable, options: ReadOptions, keep_blank_lines: bool = Fa
             sheet = read_sheet(source, options, stack, keep_blank_lines)
             table = Table(source.name, sheet, options, source.size, source.stream.tell)
         if source.guessed:
-            table.notes.append(f"Read the text as {source.encoding}. If it looks garbled, name its encoding.")
+            table.notes.append(
+                Message(
+                    f"Read the text as {source.encoding}.",
+                    "If it looks garbled, name its encoding.",
+                    "--encoding",
+                )
+            )
         yield table
 
 
 def table_of_lines(stream: IO[bytes], options: ReadOptions) -> Table:
-    """Standard input: each line is a row, blank or not."""
+    """Open standard input as a table in which each line is a row, blank or not."""
     name, characters = "Standard input", 0
 
     def rows() -> Iterator[Sequence[Any]]:

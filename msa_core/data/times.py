@@ -1,119 +1,208 @@
-"""Times as they are written. The order of day and month is decided for the whole column, or asked."""
+"""A column of times. The order of day and month is decided for the whole column, or asked about."""
 
+import calendar
 import datetime as dt
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from typing import Any
 
+from msa_core.data import time_spellings as spellings
 from msa_core.data.numbers import is_gap, parse_number
-from msa_core.data.options import DATE_ORDERS, AmbiguityError
-from msa_core.errors import MsaError
+from msa_core.data.options import DATE_ORDERS, AmbiguityError, listed
+from msa_core.data.time_spellings import NUMERIC_DAY, Spelling, parse_date, split_time, standard_time
+from msa_core.errors import Message, MsaError
+
+Times = list[dt.datetime | None]
 
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_ZONES = {"z": 0, "utc": 0, "gmt": 0, "jst": 9, "kst": 9, "hkt": 8, "sgt": 8, "cet": 1, "cest": 2}
-_ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
-_CLOCK = re.compile(
-    r"(?:(?<=\d)t|(?P<half>午前|午後|上午|下午|晚上) ?|(?<![\d:]))"
-    r"(?P<hour>\d{1,2})(?:[:時时点](?P<minute>\d{1,2})分?(?::?(?P<second>\d\d)(?:[.,](?P<part>\d+))?秒?)?"
-    r"|[時时点]|(?= ?[ap]m\b))"
-    r" ?(?P<meridiem>[ap]\.?m\b\.?)?"
-    rf" ?(?P<zone>(?:{'|'.join(_ZONES)})\b)? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
-)
-_WEEKDAY = re.compile(r"\(.*\)|星期.|周.|.曜日?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?|\bat\b|·")
-_NUMERIC_DAY = re.compile(r"(\d{1,4}) ?([-/.年]) ?(\d{1,2}) ?[-/.月] ?(\d{1,4}) ?[日号.]?")
-_SPREADSHEET_ZERO = dt.datetime(1899, 12, 30)
-_UNIX_ZERO = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
+_MAX_CHARACTERS = 80
+_MAX_FAILED_WORDS = 50
+_MIN_SWAPPED_DAYS = 8
+EXPORT_DAY_FLAG = "--export-day YYYY-MM-DD"
 
 
 def parse_times(
-    cells: Sequence[str], column: str, order: str | None = None, usual_order: str | None = None
-) -> list[dt.datetime | None]:
-    """A time for each cell, with an offset only where the cell has one; None where it is not a time.
+    cells: Sequence[str],
+    column: str,
+    order: str | None = None,
+    usual_order: str | None = None,
+    export_day: str | None = None,
+    notes: list[str] | None = None,
+) -> Times:
+    """Return a time for each cell, with an offset only where the cell has one, or None if it is no time.
 
-    ``order`` is the user's word. ``usual_order`` is the export layout's, and yields to the evidence.
+    ``order`` is the user's choice. ``usual_order`` is the export layout's, and yields to the evidence.
+    Relative times and dates without a year need ``export_day``. Assumptions are added to ``notes``.
     """
     if order is not None and order not in DATE_ORDERS:
-        raise MsaError(f"'{order}' is not a date order. Choose among {', '.join(DATE_ORDERS)}.")
+        raise MsaError(f"'{order}' is not a date order.", f"Choose among {', '.join(DATE_ORDERS)}.")
+    notes = [] if notes is None else notes
     times: dict[str, dt.datetime | None] = {}
-    spelled: dict[str, tuple[str, dt.time | None]] = {}
+    spelled: dict[str, Spelling] = {}
     for cell in dict.fromkeys(cells):
-        times[cell] = _from_standard(cell.strip())
-        if times[cell] is None and 0 < len(cell) < 80:
-            spelled[cell] = _split(cell)
-    days = dict.fromkeys(day for day, _ in spelled.values())
-    order = _decide_order(days, column, order, usual_order)
-    dates = {day: _date(day, order) for day in days}
-    for cell, (day, clock) in spelled.items():
-        if (date := dates[day]) and clock is not None:
-            times[cell] = dt.datetime.combine(date, clock)
+        times[cell] = standard_time(cell.strip())
+        if times[cell] is None and 0 < len(cell) < _MAX_CHARACTERS:
+            spelled[cell] = split_time(cell)
+    days = {
+        day: spellings.with_leap_year(day) for day in dict.fromkeys(each.day for each in spelled.values())
+    }
+    # Without the day of the export, dates that lack a year will be asked about, whatever their order.
+    whole = [completed or day for day, completed in days.items() if export_day or not completed]
+    dates = _dates(days, _decide_order(whole, column, order, usual_order))
+    partial = {day for day in days if days[day] or spellings.is_relative(day)}
+    for cell, spelling in spelled.items():
+        if spelling.day not in partial and (date := dates[spelling.day]) and 1900 <= date.year < 2200:
+            times[cell] = spelling.on(date)
+    if undated := {cell: each for cell, each in spelled.items() if each.day in partial}:
+        if export_day:
+            times |= _counted_back(undated, dates, export_day, notes)
+        elif re.search(r"\d", "".join(undated)) or not any(times.values()):
+            raise AmbiguityError(
+                f"Column '{column}' has times such as {listed(list(undated), 2)}, "
+                "whose date depends on the day of the export.",
+                "Say on which day the file was exported.",
+                "export_day",
+                [dt.date.today().isoformat()],
+                flag=EXPORT_DAY_FLAG,
+            )
+    if zones := {each.unknown_zone for cell, each in spelled.items() if each.unknown_zone and times[cell]}:
+        notes.append(
+            f"The time zone {listed(sorted(zones), 3)} in column '{column}' is unknown or has several "
+            "meanings, so those times keep their clock time, with no offset."
+        )
     return [time if (time := times[cell]) and 1900 <= time.year < 2200 else None for cell in cells]
 
 
 def are_times(cells: Sequence[str], numbers: bool = False) -> bool:
-    """Whether the first filled cells are all times, in some order. With ``numbers``, Unix times count."""
+    """Return whether the first filled cells are all times, in some order.
+
+    Pass ``numbers`` for a column whose name speaks of time. Unix times then count, and so do month
+    names in other languages than English, which are slow to look up.
+    """
 
     def is_time(cell: str) -> bool:
         if (number := parse_number(cell)) is not None:
-            return numbers and number > 5e8 and _from_standard(cell) is not None
-        return bool(_from_standard(cell)) or any(_date(_split(cell)[0], each) for each in DATE_ORDERS)
+            return numbers and number > 5e8 and standard_time(cell) is not None
+        day = split_time(cell).day
+        if standard_time(cell) or spellings.is_relative(day):
+            return True
+        day = (spellings.with_leap_year(day) if numbers or ":" in cell else None) or day
+        return any(parse_date(day, each) for each in DATE_ORDERS) or (
+            numbers and spellings.has_month_word(day) and spellings.parse_worded_date(day) is not None
+        )
 
     filled = [cell.strip() for cell in cells if not is_gap(cell)][:20]
-    return bool(filled) and all(len(cell) < 80 and is_time(cell) for cell in filled)
+    return bool(filled) and all(len(cell) < _MAX_CHARACTERS and is_time(cell) for cell in filled)
 
 
 def is_clock(cell: str) -> bool:
-    """Whether a cell is a time of day and no more."""
-    return bool(_CLOCK.fullmatch(cell.strip().lower()))
+    """Return whether a cell is a time of day and no more."""
+    spelling = split_time(cell.strip())
+    return spelling.clock is not None and not spelling.day
 
 
-def _from_standard(cell: str) -> dt.datetime | None:
-    """ISO 8601, a spreadsheet's day number, or Unix time in seconds or a finer unit."""
-    try:
-        if cell[4:5] == "-" or cell[8:9] == "T" or (len(cell) == 8 and cell.isdigit()):
-            return dt.datetime.fromisoformat(cell)
-        if len(cell) == 14 and cell[:2] in ("19", "20") and cell.isdigit():
-            return dt.datetime.fromisoformat(f"{cell[:8]}T{cell[8:]}")
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    if 20_000 < number < 80_000:
-        return _SPREADSHEET_ZERO + dt.timedelta(seconds=round(number * 86_400))
-    unit = next((unit for unit in (1, 1e3, 1e6, 1e9) if 5e8 < number / unit < 5e9), None)
-    return _UNIX_ZERO + dt.timedelta(seconds=number / unit) if unit else None
+def undo_excel_swap(
+    cells: Sequence[Any], times: Times, column: str, order: str | None, notes: list[str]
+) -> Times:
+    """Exchange day and month in the date cells that Excel made from a file in the other date order.
+
+    Excel converts each date that also fits its own order, and leaves the rest as text. So no date cell
+    is past the 12th, and every date in text is.
+    """
+    if not {str, dt.datetime} <= set(map(type, cells)):
+        return times
+    dated = [(cell, time.date()) for cell, time in zip(cells, times, strict=True) if time]
+    converted = {date for cell, date in dated if type(cell) is dt.datetime}
+    typed = {cell: date for cell, date in dated if type(cell) is str}
+    if not (
+        typed
+        and all(date.day <= 12 for date in converted)
+        and any(date.day != date.month for date in converted)
+        and all(date.day > 12 and _has_open_order(split_time(cell).day) for cell, date in typed.items())
+    ):
+        return times
+    swapped = {date.replace(month=date.day, day=date.month) for date in converted}
+    readings = ({*typed.values(), *each} for each in (converted, swapped))
+    as_read, as_swapped = (max(dates) - min(dates) for dates in readings)
+    first = min(date for date in converted if date.day != date.month)
+    evidence = (
+        f"Column '{column}' has date cells such as {first} beside text such as {listed(list(typed)[:1])}"
+    )
+    if not (order or as_swapped < as_read or len(converted) >= _MIN_SWAPPED_DAYS):
+        cause = f"{evidence}. They are read as they stand, but Excel may have exchanged day and month."
+        notes.append(Message(cause, "If it did, state the date order of the text.", "--date-order"))
+        return times
+    notes.append(
+        f"{evidence}: Excel opened the dates in the wrong order. Day and month were changed back, "
+        f"so that is {first.replace(month=first.day, day=first.month)}."
+    )
+    return [
+        time.replace(month=time.day, day=time.month) if time and type(cell) is dt.datetime else time
+        for cell, time in zip(cells, times, strict=True)
+    ]
 
 
-def _split(cell: str) -> tuple[str, dt.time | None]:
-    """The date as written, and the time of day: midnight if there is none, None if it is impossible."""
-    text = unicodedata.normalize("NFKC", cell).lower()
-    found = _CLOCK.search(text)
-    if found is None:
-        return _bare_day(text), dt.time()
-    day, hour = _bare_day(f"{text[: found.start()]} {text[found.end() :]}"), int(found["hour"])
-    if (half := found["meridiem"] or found["half"]) and hour <= 12:
-        hour = hour % 12 + (12 if half[0] == "p" or half in ("午後", "下午", "晚上") else 0)
-    offset = dt.timedelta(hours=_ZONES[found["zone"]]) if found["zone"] else None
-    if found["sign"]:
-        offset = dt.timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
-        offset = -offset if found["sign"] == "-" else offset
-    micro = int((found["part"] or "").ljust(6, "0")[:6])
-    try:
-        zone = None if offset is None else dt.timezone(offset)
-        return day, dt.time(hour, int(found["minute"] or 0), int(found["second"] or 0), micro, zone)
-    except ValueError:
-        return day, None
+def _dates(days: dict[str, str | None], order: str) -> dict[str, dt.date | None]:
+    """Parse each distinct day. The slow parser is given up on a column that it keeps failing on."""
+    dates, failures = {}, 0
+    for day, completed in days.items():
+        dates[day] = parse_date(completed or day, order)
+        if dates[day] is None and failures < _MAX_FAILED_WORDS and spellings.has_month_word(day):
+            dates[day] = spellings.parse_worded_date(day)
+            failures += dates[day] is None
+    return dates
 
 
-@lru_cache(maxsize=4096)
-def _bare_day(text: str) -> str:
-    return " ".join(_WEEKDAY.sub(" ", text).replace(",", " ").split())
+def _counted_back(
+    cells: dict[str, Spelling], dates: dict[str, dt.date | None], export_day: str, notes: list[str]
+) -> dict[str, dt.datetime | None]:
+    """Date relative times, and give a date without a year the last one that is not after the export."""
+    export = split_time(export_day.replace("T", " "))
+    today = None if _has_open_order(export.day) else parse_date(export.day, "ymd")
+    if today is None or not 1900 < today.year < 2200:
+        raise MsaError(
+            f"'{export_day}' is not a day of export.",
+            "Write it like 2025-03-10, or with its time, like 2025-03-10 14:30.",
+            flag="--export-day",
+        )
+    now = dt.datetime.combine(today, dt.time()) + (export.clock or dt.timedelta(hours=12))
+    moments: dict[str, dt.datetime | None] = {}
+    failures = 0
+    for day in dict.fromkeys(each.day for each in cells.values()):
+        if date := dates[day]:
+            moments[day] = dt.datetime.combine(_last_before(date, today), dt.time())
+        elif failures < _MAX_FAILED_WORDS:
+            moments[day] = spellings.parse_relative(day, now)
+            failures += moments[day] is None
+    times: dict[str, dt.datetime | None] = {}
+    for cell, spelling in cells.items():
+        if moment := moments.get(spelling.day):
+            # "5 minutes ago" has a time of day only if the export has one.
+            timed = export.clock and spelling.clock is None and not dates[spelling.day]
+            exact = timed and now - moment < dt.timedelta(days=1)
+            times[cell] = moment if exact else spelling.on(moment.date())
+    notes.append(f"Dated times such as {listed(list(cells)[:1])} from the day of the export, {today}.")
+    return times
+
+
+def _last_before(date: dt.date, today: dt.date) -> dt.date:
+    year = today.year - ((date.month, date.day) > (today.month, today.day))
+    while (date.month, date.day) == (2, 29) and not calendar.isleap(year):
+        year -= 1
+    return date.replace(year=year)
+
+
+def _has_open_order(day: str) -> bool:
+    """Return whether a date is all numbers and does not start with a plain year."""
+    found = NUMERIC_DAY.fullmatch(day)
+    return found is not None and len(found[1]) < 3 and found[2] not in "年년"
 
 
 def _decide_order(days: Iterable[str], column: str, order: str | None, usual: str | None) -> str:
     readings = {
-        day: {each: date for each in DATE_ORDERS if (date := _date(day, each))}
+        day: {each: date for each in DATE_ORDERS if (date := parse_date(day, each))}
         for day in days
-        if (found := _NUMERIC_DAY.fullmatch(day)) and len(found[1]) < 3 and found[2] != "年"
+        if _has_open_order(day)
     }
     readings = {day: dates for day, dates in readings.items() if dates}
     if order:
@@ -145,35 +234,3 @@ def _decide_order(days: Iterable[str], column: str, order: str | None, usual: st
             flag = " or ".join(f"--date-order {each}" for each in possible)
             raise AmbiguityError(question, "Say which.", "date_order", possible, flag=flag)
     return possible[0]
-
-
-def _date(day: str, order: str) -> dt.date | None:
-    found = _NUMERIC_DAY.fullmatch(day)
-    if found is None:
-        return _named_date(day)
-    year_first = len(found[1]) > 2 or found[2] == "年"
-    parts = dict(zip("ymd" if year_first else order, found.group(1, 3, 4), strict=True))
-    if len(parts["y"]) not in (2, 4):
-        return None
-    year = int(parts["y"])
-    try:
-        return dt.date(
-            year + (0 if year > 99 else 2000 if year < 70 else 1900), int(parts["m"]), int(parts["d"])
-        )
-    except ValueError:
-        return None
-
-
-def _named_date(day: str) -> dt.date | None:
-    """A date with its month's name. A date that lacks a part comes out differently for two defaults."""
-    if not re.search(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", day):
-        return None
-    from dateutil import parser
-
-    try:
-        first, second = (
-            parser.parse(day, dayfirst=True, ignoretz=True, default=dt.datetime(n, n, n)) for n in (1, 3)
-        )
-    except (ValueError, OverflowError):
-        return None
-    return first.date() if first == second else None

@@ -40,3 +40,11 @@ def test_notes_go_to_standard_error(msa, tmp_path):
     result = msa("read", file)
     assert json.loads(result.stdout)["time"] is None
     assert "'soon'" in result.stderr
+
+
+def test_relative_times_are_dated_from_the_day_of_the_export(msa, tmp_path):
+    file = tmp_path / "posts.csv"
+    file.write_text("正文,日期\n汤很鲜,昨天 08:12\n", "utf-8")
+    refused = msa("read", file)
+    assert refused.exit_code == 2 and "--export-day" in refused.stderr
+    assert json.loads(msa("read", file, "--export-day", "2025-06-14").stdout)["time"] == "2025-06-13T08:12:00"

@@ -2,7 +2,7 @@ import pytest
 
 from msa_core.data import AmbiguityError, read_posts
 from msa_core.errors import MsaError
-from tests.data.files import cells, read
+from tests.data.files import as_csv, cells, read
 
 
 def test_plain_names_are_taken_in_any_case_and_language():
@@ -79,3 +79,100 @@ def test_the_public_sets_are_read_without_remark(shared):
     assert table.notes == ()
     assert set(table.posts["lang"]) == {"en", "ja", "zh"}
     assert table.posts["label"].notna().all()
+
+
+ANSWERS = ["The lid sticks", "Boils very fast", "Too loud at night", "Looks good on the shelf"]
+
+
+def survey(header, *columns):
+    return as_csv([header, *zip(*columns, strict=True)])
+
+
+@pytest.mark.parametrize("comments", [["", "", "", "Call me back"], [""] * 4, ["n/a", "none", "-", "no"]])
+@pytest.mark.parametrize("question", ["How was the kettle?", "ご感想をお書きください"])
+def test_a_well_filled_question_beats_a_nearly_empty_comments_column(question, comments):
+    table = read(survey([question, "Comments"], ANSWERS, comments))
+    assert cells(table) == ANSWERS
+    assert f"'{question}' as the text" in table.notes[0]
+
+
+def test_answers_of_one_word_count_too():
+    answers = ["Great", "Loud", "Okay", "Slow"]
+    assert cells(read(survey(["How was it?", "Comments"], answers, ["", "", "", "Call me back"]))) == answers
+
+
+@pytest.mark.parametrize("name", ["Comments", "text"])
+def test_a_nearly_empty_named_column_beside_other_prose_is_asked_about(name):
+    with pytest.raises(AmbiguityError) as asked:
+        read(survey(["Q3", name], ANSWERS, ["", "", "", "Call me back"]))
+    assert asked.value.choices == ("Q3", name)
+
+
+def test_a_named_column_that_is_well_filled_wins_and_its_rival_is_named():
+    table = read(survey(["How was it?", "Comments"], ANSWERS, ANSWERS[::-1]))
+    assert cells(table) == ANSWERS[::-1]
+    assert "'Comments' as the text of the posts, not 'How was it?'" in table.notes[0]
+
+
+@pytest.mark.parametrize("posts", [["ok", "👍", "666", "好"], ["", "", "", "fine"]])
+def test_short_or_few_posts_do_not_lose_to_prose_about_their_authors(posts):
+    table = read(survey(["user_description", "text", "location"], ANSWERS, posts, ANSWERS[::-1]))
+    assert (cells(table), table.notes) == (posts, ())
+
+
+def test_two_columns_of_one_name_are_judged_by_their_cells():
+    with pytest.raises(AmbiguityError) as asked:
+        read(survey(["text", "text"], ANSWERS, ANSWERS[::-1]))
+    assert asked.value.choices == ("text", "text (2)")
+    for first in ([""] * 4, ["1", "2", "3", "4"]):
+        table = read(survey(["text", "text"], first, ANSWERS))
+        assert cells(table) == ANSWERS and "'text (2)' as the text" in table.notes[0]
+    assert read(survey(["text", "text"], ANSWERS, ANSWERS)).notes == ()
+
+
+@pytest.mark.parametrize("name", ["タイムスタンプ", "时间戳记", "Horodateur", "create_time", "timestamp_utc"])
+def test_other_names_for_the_time(name):
+    assert read(f"{name},text\n2025/06/14 9:30:00,a\n").columns["time"] == name
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "time"),
+    [
+        ("StartDate,EndDate", "2025-06-14,2025-06-15", "StartDate"),
+        ("collected_time,time_of_post", "2025-06-15,2025-06-14", "time_of_post"),
+        ("created_at,date", ",2025-06-14", "date"),
+        ("Due,n", "2025-06-14,1", None),
+    ],
+)
+def test_a_choice_of_time_column_is_told(header, row, time):
+    table = read(f"text,{header}\na,{row}\n")
+    assert table.columns.get("time") == time
+    assert "--time-column" in table.notes[0]
+
+
+def test_a_remark_in_brackets_does_not_hide_a_name():
+    table = read("text *,label,rating (optional),split（任意）\na,positive,2,test\n")
+    assert (cells(table, "rating"), cells(table, "split"), table.notes) == ([2], ["test"], ())
+    table = read("text,Rating (1-5)\na,5\n")
+    assert cells(table, "rating") == [2] and "'Rating (1-5)' as the rating" in table.notes[0]
+    assert "rating" not in read("text,Rating (1-10)\na,5\n").columns
+
+
+def test_a_score_is_a_rating_only_if_it_looks_like_stars():
+    assert cells(read("content,score\na,5\nb,1\n"), "rating") == [2, -2]
+    for content in (
+        "content,score\na,5\nb,12\n",
+        "content,score\na,0.9\n",
+        "body,score,subreddit\na,5,tea\n",
+    ):
+        assert "rating" not in read(content).columns
+
+
+@pytest.mark.parametrize("display", ["username", "User Name", "author", "user.name"])
+def test_the_screen_name_beats_the_display_name(display):
+    assert cells(read(f"text,{display},screen_name\na,Mo Chen,mochen\n"), "author") == ["mochen"]
+
+
+@pytest.mark.parametrize("last", ["2E+18", "1.80E+18"])
+def test_a_rounded_id_is_noticed_anywhere(last):
+    assert "rounded the ids" in read("text,id\n" + "a,7\n" * 1500 + f"b,{last}\n").notes[0]

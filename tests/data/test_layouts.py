@@ -3,9 +3,11 @@
 import datetime as dt
 import json
 
+import pandas as pd
 import pytest
 
-from tests.data.files import as_csv, as_xlsx, cells, read
+from msa_core.data import read_posts
+from tests.data.files import as_csv, as_xlsx, as_zip, cells, read
 
 TEXT, ID, AT = "Tea & cake <3\n最高", "1800000000000000321", "2025-06-04T15:05:00"
 ESCAPED = "Tea &amp; cake &lt;3\n最高"
@@ -127,3 +129,126 @@ def test_msa_read_gives_what_is_expected_of_the_shared_exports(msa, shared):
     for name, wanted in expected.items():
         rows = [json.loads(line) for line in msa("read", folder / name).stdout.splitlines()]
         assert {f"{key}s": [row[key] for row in rows] for key in ("text", "id", "time")} == wanted, name
+
+
+SECONDS = 1749049500
+X_GRAPH = {
+    "rest_id": ID, "core": {"user_results": {"result": {"legacy": {"name": "Mo C", "screen_name": "mo"}}}},
+    "legacy": {"full_text": ESCAPED, "created_at": X_ARCHIVE["created_at"]},
+}  # fmt: skip
+COLLECTED = {
+    "X": X_GRAPH,
+    "X, long": {
+        **X_GRAPH,
+        "legacy": {**X_GRAPH["legacy"], "full_text": "Tea…"},
+        "note_tweet": {"note_tweet_results": {"result": {"text": TEXT}}},
+    },
+    "Instagram": {"caption": {"text": TEXT}, "taken_at": SECONDS, "user": {"username": "mo"}},
+    "Instagram's graph": {
+        "edge_media_to_caption": {"edges": [{"node": {"text": TEXT}}]},
+        "taken_at_timestamp": SECONDS,
+        "owner": {"username": "mo"},
+    },
+    "TikTok": {"desc": TEXT, "createTime": SECONDS, "author": {"uniqueId": "mo", "signature": "I like tea"}},
+    "TikTok comment": {"text": TEXT, "create_time": SECONDS, "user": {"unique_id": "mo"}},
+}
+SCRAPED = {
+    "MediaCrawler": {
+        "note_id": ID, "content": TEXT, "create_time": SECONDS, "last_modify_ts": 1759000000000,
+        "nickname": "mo",
+    },
+    "twitwi": {
+        "id": ID, "timestamp_utc": SECONDS, "local_time": "2025-06-04T17:05:00", "user_screen_name": "mo",
+        "text": TEXT, "user_name": "Mo C", "user_created_at": "2020-01-01T00:00:00",
+    },
+    "Google Play": {"reviewId": ID, "userName": "mo", "content": TEXT, "score": 2, "at": AT + "Z"},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("tool", [*COLLECTED, *SCRAPED])
+def test_scrapers_give_the_post_with_its_own_time(tool):
+    if tool in SCRAPED:
+        table = read(table_of(SCRAPED[tool]))
+    else:
+        wrapper = {"item_id": ID, "timestamp_collected": 1759000000000, "source_platform": "example.com"}
+        table = read(json.dumps({**wrapper, "data": COLLECTED[tool]}), "a.ndjson")
+    assert (cells(table), cells(table, "id"), cells(table, "author")) == ([TEXT], [ID], ["mo"])
+    assert (cells(table, "time")[0].isoformat(), table.notes) == (AT + "+00:00", ())
+    assert cells(table, "rating") == [-1 if tool == "Google Play" else None]
+
+
+REDDIT = [
+    {"title": "Lid sticks", "selftext": "Any fix?", "score": 4},
+    {"title": "Best kettle ever", "selftext": "", "score": 5},
+    {"title": "Too loud", "selftext": "[removed]", "score": 1},
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", as_csv([REDDIT[0], *(post.values() for post in REDDIT)])),
+        ("a.json", json.dumps({"data": {"children": [{"kind": "t3", "data": post} for post in REDDIT]}})),
+    ],
+    ids=["table", "listing"],
+)
+def test_a_reddit_title_and_body_are_one_post(name, content):
+    table = read(content, name)
+    assert cells(table) == ["Lid sticks\n\nAny fix?", "Best kettle ever", "Too loud"]
+    assert "rating" not in table.columns and "together" in table.notes[0]
+    assert cells(read(content, name, text_column=table.columns["text"])) == ["Any fix?", "", "[removed]"]
+
+
+def test_a_title_that_repeats_the_start_of_the_body_is_not_doubled():
+    note = {"note_id": ID, "title": "汤很鲜", "desc": "汤很鲜，还会再来", "last_modify_ts": 1}
+    assert cells(read(table_of(note))) == ["汤很鲜，还会再来"]
+
+
+def test_a_bare_weibo_repost_has_the_text_of_the_original():
+    own = ["转发微博", "Repost", "说得对", "转发微博"]
+    rows = zip("abcd", own, ["汤很鲜"] * 3 + [""], strict=True)
+    table = read(as_csv([["bid", "正文", "源微博正文"], *rows]))
+    assert cells(table) == ["汤很鲜", "汤很鲜", "说得对", "转发微博"]
+    assert table.original["正文"].tolist() == own and "源微博正文" in table.notes[0]
+
+
+def test_a_repost_of_api_v1_is_whole_and_lacks_the_originals_count():
+    original = {**X_ARCHIVE, "retweet_count": 500, "favorite_count": 9}
+    repost = {**X_ARCHIVE, "full_text": "RT @mo: Tea…", "retweet_count": 500, "retweeted_status": original}
+    for table in (
+        read(json.dumps([original, repost]), "a.json"),
+        read(pd.json_normalize([original, repost]).to_csv(index=False)),
+    ):
+        assert (cells(table)[1], cells(table, "engagement")) == (f"RT @mo: {TEXT}", [509, 0])
+
+
+def test_a_repost_is_known_by_its_text_or_by_a_column():
+    post = {"id": ID, "text": "RT @jo: Tea", "public_metrics": {"retweet_count": 500, "like_count": 0}}
+    assert cells(read(json.dumps({"data": [post]}), "a.json"), "engagement") == [0]
+    table = read("text,is_retweet,retweet_count\nTea,TRUE,500\nTea,FALSE,500\n")
+    assert cells(table, "engagement") == [0, 500] and "original's count" in table.notes[0]
+
+
+def test_an_archives_long_posts_are_made_whole(tmp_path):
+    whole = "Tea & cake. " * 30 + "Never again."
+    texts = [f"@jo {whole[:270].replace('&', '&amp;')}… https://t.co/x1", "Tea &amp; cake."]
+    times = [X_ARCHIVE["created_at"], "Thu Jun 05 10:00:00 +0000 2025"]
+    posts = [
+        {"tweet": {**X_ARCHIVE, "full_text": a, "created_at": b}} for a, b in zip(texts, times, strict=True)
+    ]
+    notes = [{"noteTweet": {"noteTweetId": "7", "createdAt": AT + ".000Z", "core": {"text": whole}}}]
+    files = {
+        "tweets.js": "window.YTD.tweets.part0 = " + json.dumps(posts),
+        "note-tweet.js": "window.YTD.note_tweet.part0 = " + json.dumps(notes),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    zipped = read(as_zip({f"data/{name}": content for name, content in files.items()}), "archive.zip")
+    assert cells(zipped) == cells(read_posts(tmp_path / "tweets.js")) == [whole, "Tea & cake."]
+    assert "note-tweet.js" in read(files["tweets.js"], "tweets.js").notes[0]
+
+
+def test_rows_that_meltwater_left_without_text_are_explained():
+    table = read(as_csv([MELTWATER, MELTWATER.values(), {**MELTWATER, "Hit Sentence": ""}.values()]))
+    assert cells(table) == [TEXT, ""]
+    assert "no text in 1 of the rows" in table.notes[0] and "Reddit" in table.notes[0]

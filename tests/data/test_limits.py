@@ -63,12 +63,17 @@ def test_too_many_columns_are_refused():
 def test_a_line_that_never_ends_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", 1000)
     refused("a" * 2000, "posts.txt", "a line")
+    long = json.dumps({"text": "a" * 2000})
+    refused(long, "posts.jsonl", "a line")
+    refused(f'{{"text": "a"}}\n{long}', "posts.json", "a line")
+    assert len(read(f"[{long}]", "posts.json").posts) == 1
 
 
-def test_one_far_off_cell_cannot_fill_the_memory():
+@pytest.mark.parametrize(("row", "column"), [(100_000, 1500), (29_000, 1990), (1_000_000, 25)])
+def test_one_far_off_cell_cannot_fill_the_memory(row, column):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, "text")
-        sheet.write(100_000, 1500, "stray")
+        sheet.write(row, column, "stray")
     refused(content.getvalue(), "posts.xlsx", "cells")

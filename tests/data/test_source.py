@@ -1,4 +1,6 @@
 import gzip
+import io
+import tarfile
 
 import pytest
 from hypothesis import given
@@ -90,3 +92,37 @@ def test_any_bytes_give_posts_or_a_message(start, rest, suffix):
         assert str(error).endswith(".")
     else:
         assert len(table.posts) == len(table.original) > 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "iso2022_jp"])
+@pytest.mark.parametrize("post", ["Slow and rude", "お店の対応が丁寧でした"])
+def test_encodings_that_look_like_ascii(encoding, post):
+    assert cells(read(f"id,text\r\n1,{post}\r\n".encode(encoding))) == [post]
+
+
+def test_utf_16_too_short_to_recognise_is_refused():
+    with pytest.raises(MsaError, match="name its encoding"):
+        read("ok\n".encode("utf-16-le"), "posts.txt")
+
+
+def as_tar(files, mode="w:gz"):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode=mode) as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return content.getvalue()
+
+
+def test_a_tar_of_one_file_and_an_archive_in_an_archive_are_read():
+    posts = b"id,text\n1,fine\n"
+    assert cells(read(as_tar({"./out/a.csv": posts, "./out/._a.csv": b"x"}), "a.tar.gz")) == ["fine"]
+    assert cells(read(as_tar({"a.csv": posts}, "w"), "a.tar")) == ["fine"]
+    assert cells(read(as_zip({"a.csv.gz": gzip.compress(posts)}), "a.zip")) == ["fine"]
+    with pytest.raises(MsaError, match=r"tar archive of 'a\.csv', 'b\.csv'"):
+        read(as_tar({"a.csv": posts, "b.csv": posts}), "a.tgz")
+    for _ in range(4):
+        posts = gzip.compress(posts)
+    with pytest.raises(MsaError, match="archives nested"):
+        read(posts, "a.gz")

@@ -1,4 +1,6 @@
 import datetime as dt
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from msa_core.data import AmbiguityError
 from msa_core.data.times import parse_times
 from msa_core.errors import MsaError
-from tests.data.files import cells, read
+from tests.data.files import as_csv, as_xlsx, cells, read
 
 SPELLINGS = {
     "2025-06-14T15:05:00": [
@@ -88,3 +90,112 @@ def test_what_is_no_time_is_left_empty_and_counted():
 def test_any_time_survives_being_spelled(time, day, clock):
     spelling, order = day
     assert parse_times([time.strftime(f"{spelling} {clock}")], "date", order) == [time.replace(microsecond=0)]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    {
+        "2025/06/14 3:05:00 午後 GMT+9": "2025-06-14T15:05:00+09:00",
+        "2025. 6. 14. 오후 3:05": "2025-06-14T15:05:00",
+        "2025/06/14 PM 3:05": "2025-06-14T15:05:00",
+        "14.06.2025 15.05": "2025-06-14T15:05:00",
+        "2025-06-14 15.05": "2025-06-14T15:05:00",
+        "14 juin 2025 à 15h05": "2025-06-14T15:05:00",
+        "Samstag, 14. Juni 2025 um 15:05 Uhr": "2025-06-14T15:05:00",
+        "14 de marzo de 2025": "2025-03-14T00:00:00",
+        "2025-06-14 中午12:10": "2025-06-14T12:10:00",
+        "2025-06-14 中午1:10": "2025-06-14T13:10:00",
+        "2025-06-14 晚上12:05": "2025-06-14T00:05:00",
+        "2025年6月14日晚上8点半": "2025-06-14T20:30:00",
+        "2025-06-14 凌晨12:05": "2025-06-14T00:05:00",
+        "2025年06月14日 08:05 来自 网页版": "2025-06-14T08:05:00",
+        "令和7年6月14日 8:05": "2025-06-14T08:05:00",
+        "令和元年6月14日": "2019-06-14T00:00:00",
+        "H30.6.14": "2018-06-14T00:00:00",
+        "民國114年6月14日": "2025-06-14T00:00:00",
+        "2025/06/14 25:30": "2025-06-15T01:30:00",
+    }.items(),
+)
+def test_local_spellings(written, meant):
+    assert parse_times([written], "date")[0].isoformat() == meant
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2025-06-14 08:05 CST",
+        "2025-06-14 08:05 IST",
+        "Sat Jun 14 08:05:00 CST 2025",
+        "June 14, 2025 8:05 AM AEDT",
+        "2025-06-14 08:05 Asia/Tokyo",
+        "2025-06-14 08:05 China Standard Time",
+        "北京时间2025年6月14日 08:05",
+    ],
+)
+def test_an_unknown_zone_keeps_the_clock_time(written):
+    table = read(as_csv([["text", "date"], ["a", written]]))
+    assert cells(table, "time") == [pd.Timestamp("2025-06-14 08:05")]
+    assert "keep their clock time" in table.notes[0]
+
+
+RELATIVE = {
+    "今天 08:12": "2025-01-05 08:12",
+    "昨天 21:00": "2025-01-04 21:00",
+    "12月20日 21:05": "2024-12-20 21:05",
+    "01-03": "2025-01-03",
+    "Jan 2": "2025-01-02",
+    "2月29日": "2024-02-29",
+    "5分钟前": "2025-01-05 14:25",
+    "刚刚": "2025-01-05 14:30",
+    "3時間前": "2025-01-05 11:30",
+    "2週間前": "2024-12-22",
+    "2 days ago": "2025-01-03",
+}
+
+
+@pytest.mark.parametrize("written", RELATIVE)
+def test_a_relative_time_asks_for_the_day_of_the_export(written):
+    content = f"text,date\na,{written}\n"
+    with pytest.raises(AmbiguityError, match="--export-day") as asked:
+        read(content)
+    assert asked.value.option == "export_day"
+    assert cells(read(content, export_day="2025-01-05 14:30"), "time") == [pd.Timestamp(RELATIVE[written])]
+
+
+def test_no_time_of_day_is_made_up_where_the_export_has_none():
+    content = "text,date\na,5分钟前\nb,今天 08:12\nc,2023-05-06 07:08\n"
+    times = cells(read(content, export_day="2025-01-05"), "time")
+    assert times == list(map(pd.Timestamp, ["2025-01-05", "2025-01-05 08:12", "2023-05-06 07:08"]))
+    with pytest.raises(MsaError, match="not a day of export"):
+        read(content, export_day="05/01/2025")
+
+
+def dated_workbook(*dates, **options):
+    table = read(as_xlsx(Posts=[["text", "date"], *(["a", date] for date in dates)]), "posts.xlsx", **options)
+    return [f"{time:%F}" for time in cells(table, "time")], " ".join(table.notes)
+
+
+@pytest.mark.parametrize("text", ["13/06/2025", "06/13/2025"])
+def test_dates_that_excel_opened_in_the_other_order_are_changed_back(text):
+    days, notes = dated_workbook(dt.datetime(2025, 11, 6), dt.datetime(2025, 12, 6, 9), text)
+    assert days == ["2025-06-11", "2025-06-12", "2025-06-13"]
+    assert "changed back" in notes
+
+
+def test_date_cells_stand_where_the_signs_of_a_swap_are_missing_or_weak():
+    assert dated_workbook(dt.datetime(2025, 11, 6), dt.datetime(2025, 11, 20), "13/06/2025") == (
+        ["2025-11-06", "2025-11-20", "2025-06-13"],
+        "",
+    )
+    days, notes = dated_workbook(dt.datetime(2025, 6, 11), "13/06/2025")
+    assert days == ["2025-06-11", "2025-06-13"] and "may have exchanged" in notes
+    assert dated_workbook(dt.datetime(2025, 6, 11), "13/06/2025", date_order="dmy")[0][0] == "2025-11-06"
+
+
+def test_usual_times_do_not_load_dateparser():
+    code = (
+        "import sys; from msa_core.data.times import parse_times;"
+        "parse_times(['Sat Jun 14 15:05:00 +0000 2025', '14/06/2025 3:05 PM', '2025年6月14日'], 'date');"
+        "sys.exit('dateparser' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -2,31 +2,41 @@
 
 import csv
 import re
+import statistics
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from msa_core.data import limits
 from msa_core.data.formulas import unguarded
 from msa_core.data.header import HEAD_ROWS, Header, find_header
 from msa_core.data.names import NAMES, plain
-from msa_core.data.options import ReadOptions
-from msa_core.data.sheet import Row, Sheet
+from msa_core.data.non_posts import is_total_label
+from msa_core.data.numbers import is_gap
+from msa_core.data.options import ReadOptions, listed
+from msa_core.data.sheet import Row, Sheet, unique_names
 from msa_core.data.source import Source
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 
 _SEPARATORS = (",", "\t", ";", "|")
 _NO_SEPARATOR = "\uffff"
 _HEAD_CHARACTERS = 2**18
+_FIELD_KINDS = (re.compile(r"-?\d[\d :./+TZ-]*"), re.compile(r"@?[A-Za-z][\w-]+|[^\W\d]{2,5}"))
+_QUOTE_TEXT = "If text there holds a separator or a line break, put it in double quotes."
 
 
 @dataclass(frozen=True)
 class _Shape:
+    """How a file reads with one separator. ``numbered`` says that its first column holds numbers."""
+
     separator: str
     header: Header
     skipped_lines: int
     regularity: float
+    unnamed: str = ""
+    usual_width: int = 0
+    numbered: bool = False
 
     @property
     def merit(self) -> tuple[int, bool, float, int]:
@@ -54,13 +64,16 @@ def read(source: Source, options: ReadOptions) -> Sheet:
     """The rows below the header, as strings."""
     shape = _shape(source, options)
     names, notes = shape.header.names, shape.header.notes()
+    if shape.unnamed:
+        notes.append(f"The rows have more cells than the header has names. {shape.unnamed}")
     if not names:
         raise MsaError(f"{source.name} is empty. Export it again.")
     text_is_last = plain(names[-1]) in (*NAMES["text"], plain(options.text_column or "text"))
     rows = _rows(source, shape, text_is_last and len(shape.header.cells) == len(names), notes)
     if "msa_status" in names:
         rows = ([unguarded(cell) for cell in row] for row in rows)
-    return Sheet(names, ["text"] * len(names), rows, notes)
+    headings = [shape.header.cells, *shape.header.subheaders] if shape.header.cells else []
+    return Sheet(names, ["text"] * len(names), rows, notes, headings=headings)
 
 
 def _shape(source: Source, options: ReadOptions) -> _Shape:
@@ -87,15 +100,71 @@ def _try(separator: str, head: list[str], options: ReadOptions, skip: int = 0) -
         rows.append(row[: limits.MAX_COLUMNS + 1])
         ends.append(reader.line_num)
     header = find_header(rows, options)
-    widths = [len(row) for row in rows[header.start :] if any(row)]
+    body = [row for row in rows[header.start :] if any(row)]
+    header, unnamed = _with_unnamed_columns(header, body)
+    widths = [len(row) for row in body]
     regular = sum(width in (len(header.cells), len(header.names)) for width in widths)
-    return _Shape(separator, header, ends[header.start], regular / len(widths) if widths else 1.0)
+    return _Shape(
+        separator,
+        header,
+        ends[header.start],
+        regular / len(widths) if widths else 1.0,
+        unnamed,
+        max(len(header.cells), statistics.median_low(widths or [0])),
+        2 * sum(row[0].isdigit() for row in body) > len(body),
+    )
+
+
+def _with_unnamed_columns(header: Header, body: list[list[str]]) -> tuple[Header, str]:
+    """Widen a header that is shorter than nearly every row, and say where. Commas in prose do not count."""
+    named = len(header.cells)
+    width = statistics.median_low(map(len, body or [[]]))
+    wide = [row for row in body if len(row) == width]
+    if (
+        named < 2
+        or width <= named
+        or len(wide) < 0.9 * len(body)
+        or not any("".join(row[named:]).strip() for row in wide)
+    ):
+        return header, ""
+    text = next((place for place, name in enumerate(header.cells) if plain(name) in NAMES["text"]), None)
+    if text is not None and (
+        (len(body) == 1 and text == named - 1)
+        or (
+            2 * sum(row[text + 1].startswith(" ") for row in wide) > len(wide)
+            and not header.cells[1].startswith(" ")
+        )
+    ):
+        return header, ""
+    blank = [""] * (width - named)
+    # R writes each row's number first, under no name.
+    first_is_id = plain(header.cells[0]) in NAMES["id"]
+    if (
+        len(blank) == 1
+        and text is not None
+        and all(row[0].isdigit() and (row[1].isdigit() or not first_is_id) for row in wide)
+        and sum(_letters(row[text + 1]) - _letters(row[text]) for row in wide) > 0
+        and (text == 0 or first_is_id or [row[0] for row in wide] == [str(n + 1) for n in range(len(wide))])
+    ):
+        return replace(
+            header, names=unique_names([*blank, *header.cells])
+        ), "The unnamed column was taken to be the first."
+    names = unique_names([*header.cells, *blank])
+    return replace(
+        header, names=names
+    ), f"The unnamed columns were taken to be the last: {listed(names[named:])}."
+
+
+def _letters(cell: str) -> int:
+    return sum(map(str.isalpha, cell[:200]))
 
 
 def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -> Iterator[Row]:
-    """A spreadsheet's CSV takes the first branch for every row; the rest is for files typed by hand."""
-    width, heading, separator = len(shape.header.names), list(shape.header.cells), shape.separator
+    """Yield the rows. A spreadsheet's CSV takes the first branch for each; the rest is for damaged files."""
+    width, separator = len(shape.header.names), shape.separator
     numbered = enumerate(islice(source.lines(), shape.skipped_lines, None), shape.skipped_lines + 1)
+    is_usual = str.isdigit if shape.numbered and width > 1 else str.strip
+    headings = {plain(row[0]) for row in (shape.header.cells, *shape.header.subheaders) if row}
     record: list[tuple[int, str]] = []
     again: deque[tuple[int, str]] = deque()
 
@@ -107,34 +176,53 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
             record.append(each)
             yield each[1]
 
-    def note(what: str) -> None:
+    def note(what: str, remedy: str = "") -> None:
         if not any(what in each for each in notes):
-            notes.append(f"Some rows have {what}; the first is on line {record[0][0]:,}.")
-
-    def is_post() -> bool:
-        """A table of one column writes an empty post as ``""``; a blank line is not a row."""
-        return record[0][1].strip() not in ("", "```")
+            notes.append(Message(f"Some rows have {what}; the first is on line {record[0][0]:,}.", remedy))
 
     def mended(row: list[str]) -> list[str] | None:
         content = "".join(row).strip()
-        if not content or content == "```" or row == heading:
+        if width == 1 and len(row) == 1:  # An empty post is written as "", and a blank line is no row.
+            return row if record[0][1].strip() not in ("", "```") else None
+        if not content or content == "```":
             return None
-        if not "".join(row[width:]).strip():
-            return row[:width] + [""] * (width - len(row))
-        if text_is_last:
+        if len(row) > width and "".join(row[width:]).strip():
+            if not text_is_last:
+                raise MsaError(
+                    f"Line {record[0][0]:,} of {source.name} has {len(row)} cells, but the table has "
+                    f"{width} columns.",
+                    f"Put text that holds {separator!r} in double quotes, or name each column in the header.",
+                )
             note("separators in unquoted text, which were kept in the text")
             return [*row[: width - 1], separator.join(row[width - 1 :])]
-        raise MsaError(
-            f"Line {record[0][0]:,} of {source.name} has {len(row)} cells, but the table has "
-            f"{width} columns. Put text that holds {separator!r} in double quotes."
-        )
+        if not (is_total_label(row[0]) or plain(row[0][:300]) in headings):
+            if len(row) < width:
+                note("fewer cells than the header", _QUOTE_TEXT)
+            elif (len(row) > max(width, shape.usual_width) and not text_is_last) or (
+                shape.numbered and _is_stray_text(row[0])
+            ):
+                note("cells that seem shifted into the wrong columns", _QUOTE_TEXT)
+        return row[:width] + [""] * (width - len(row))
+
+    def check_quoted_lines() -> None:
+        """Catch a stray quotation mark that a later one closes, which hides the rows between the two."""
+        rows = [line.rstrip("\r\n").split(separator) for _, line in record if line.strip()]
+        if len(rows) > 1 and all(len(row) == width for row in rows):
+            alike = _are_alike(rows)
+            if alike and separator not in ",;":
+                raise csv.Error
+            if alike or separator not in ",;":
+                note(
+                    "a quoted cell whose lines look like rows",
+                    "If they are rows, remove the quotation marks.",
+                )
 
     while True:
         try:
             for row in csv.reader(feed(), delimiter=separator, skipinitialspace=shape.spaced, strict=True):
-                if len(row) == width and (
-                    is_post() if width == 1 else (row[0].strip() or "".join(row).strip()) and row != heading
-                ):
+                if len(record) > 1 and width > 1 and record[-1][1].count(separator) == width - 1:
+                    check_quoted_lines()
+                if len(row) == width and is_usual(row[0]) and (width > 1 or row[0].strip() != "```"):
                     yield row
                 elif (fixed := mended(row)) is not None:
                     yield fixed
@@ -146,10 +234,22 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
             unclosed = len(record) > 1 or "end of data" in str(error)
             if len(row) != width or (unclosed and separator in ",;"):
                 raise MsaError(
-                    f"A quotation mark on line {number:,} of {source.name} is not closed properly. "
-                    'Close it, and write a quotation mark inside quoted text as "".'
+                    f"A quotation mark on line {number:,} of {source.name} is not closed properly.",
+                    'Close it, and write a quotation mark inside quoted text as "".',
                 ) from error
-            note("stray quotation marks, which were kept as text")
+            if not row[0].startswith("\ufeff"):
+                note("stray quotation marks, which were kept as text")
             again.extendleft(reversed(record[1:]))
             record.clear()
             yield row
+
+
+def _are_alike(rows: list[list[str]]) -> bool:
+    """Return whether, beside the quoted text, some column is a number or date in every row, or one word."""
+    columns = [column for column in zip(*rows, strict=True) if not column[0].lstrip().startswith('"')]
+    return any(all(map(kind.fullmatch, column)) for column in columns for kind in _FIELD_KINDS)
+
+
+def _is_stray_text(cell: str) -> bool:
+    """Return whether a cell in a column of numbers is the rest of a broken post."""
+    return _letters(cell) > 1 and not is_gap(cell) and not re.search(r"\d{3}|^\S*\d\S*$", cell)

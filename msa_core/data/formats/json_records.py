@@ -7,21 +7,28 @@ from typing import Any
 from msa_core.data import limits
 from msa_core.data.formats.json_values import json_values, too_deep
 from msa_core.data.layouts import LAYOUTS, Layout
+from msa_core.data.layouts.x import X_ARCHIVE, LongPosts, is_cut
 from msa_core.data.names import NAMES, plain
 from msa_core.data.sheet import Sheet, column_type, encodable, unique_names
 from msa_core.data.source import Source
 from msa_core.errors import MsaError
 
 Record = dict[str, Any]
+_X_ARCHIVE_START = (b"window.YTD.tweet", b"\xef\xbb\xbfwindow.YTD.tweet")
+_LONG_POSTS_FILE = "note-tweet.js"
+_MIN_CUT_CHARACTERS = 100
 _UNPACKING = [layout for layout in LAYOUTS if layout.unpack]
 
 
 def read(source: Source) -> Sheet:
-    """Reads the file twice, since any record may bring a new column."""
+    """Return the records as rows. The file is read twice, since any record may bring a new column."""
+    notes: list[str] = []
+    long_posts = _long_posts(source)
     kinds: dict[tuple[str, type], None] = {}
-    layout, length = None, 0
-    for found, record in _records(source):
+    layout, length, cut = None, 0, 0
+    for found, record in _records(source, long_posts, notes):
         layout, length = layout or found, length + 1
+        cut += found is X_ARCHIVE and len(text := record["full_text"]) > _MIN_CUT_CHARACTERS and is_cut(text)
         for key, cell in record.items():
             kind = type(cell)
             if kind is int and abs(cell) >= 2**63:
@@ -35,14 +42,31 @@ def read(source: Source) -> Sheet:
         by_key.setdefault(key, []).append(kind)
     if not by_key:
         raise MsaError(f"{source.name} holds no posts. Export it again.")
-    rows = (list(map(record.get, by_key)) for _, record in _records(source))
+    if cut and long_posts is None and source.head.startswith(_X_ARCHIVE_START):
+        notes.append(
+            f"The archive cut short {cut:,} of the posts. Their whole text is in {_LONG_POSTS_FILE}: "
+            "use the archive's zip file, which holds both."
+        )
+    rows = (list(map(record.get, by_key)) for _, record in _records(source, long_posts, []))
     types = [column_type(each) for each in by_key.values()]
-    return Sheet(unique_names(by_key), types, rows, layout=layout, length=length)
+    return Sheet(unique_names(by_key), types, rows, notes, layout, length)
 
 
-def _records(source: Source) -> Iterator[tuple[Layout | None, Record]]:
-    for value in json_values(source):
+def _long_posts(source: Source) -> LongPosts | None:
+    beside = source.beside(_LONG_POSTS_FILE) if source.head.startswith(_X_ARCHIVE_START) else None
+    try:
+        return LongPosts(json_values(beside)) if beside else None
+    except (AttributeError, KeyError, TypeError):
+        return None
+
+
+def _records(
+    source: Source, long_posts: LongPosts | None, notes: list[str]
+) -> Iterator[tuple[Layout | None, Record]]:
+    for value in json_values(source, notes):
         for layout, record in _unpacked(value, source.name):
+            if long_posts and layout is X_ARCHIVE:
+                record["full_text"] = long_posts.whole_text(record)
             flat: Record = {}
             _flatten(record if isinstance(record, dict) else {"text": record}, "", flat, 1, source.name)
             yield layout, flat

@@ -14,6 +14,8 @@ class Layout:
     ``columns`` gives the candidates for a role where plain names would miss (none, where they
     would mislead), and ``reactions`` the columns that add up to engagement. ``unpack`` takes one JSON
     object and gives its posts, with their text whole and plain, or None if it is not of this layout.
+    ``text_parts`` are columns that make one post together, and ``withholds_text`` says that the tool
+    exports some rows without their text.
     """
 
     name: str
@@ -24,3 +26,6 @@ class Layout:
     label_map: str | None = None
     id_in_url: bool = False
     unpack: Callable[[Record], list[Record] | None] | None = None
+    rating_map: str | None = None
+    text_parts: tuple[str, ...] = ()
+    withholds_text: bool = False

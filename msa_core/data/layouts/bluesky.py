@@ -21,7 +21,7 @@ def _unpack(value: Record) -> list[Record] | None:
 
 
 def _post(post: Record) -> Record:
-    """A post may list several languages; then it is left to detection."""
+    """Add the link and the language, which is left to detection if the post lists several."""
     langs = post["record"].get("langs") or []
     author, _, key = post["uri"].removeprefix("at://").partition("/app.bsky.feed.post/")
     link = f"https://bsky.app/profile/{author}/post/{key}" if key else None

@@ -24,16 +24,20 @@ def _unpack(value: Record) -> list[Record] | None:
 
 
 def _note(note: Record) -> Record:
-    """An archive repeats the content under the name of its language."""
+    """Read an archive's note, which repeats the content under the name of its language."""
     others = {key: cell for key, cell in note.items() if key != "contentMap"}
     return _status({**others, "language": next(iter(note.get("contentMap") or ()), None)})
 
 
 def _status(status: Record) -> Record:
-    """A boost has no content of its own. Servers send sanitised HTML, in which any ``<`` opens a tag."""
+    """Add the plain text. A boost has no content of its own."""
     shown = status if status.get("content") else status.get("reblog") or status
-    markup = _PARAGRAPH.sub("\n\n", _BREAK.sub("\n", shown.get("content") or ""))
-    return {**status, "language": shown.get("language"), "text": html.unescape(_TAG.sub("", markup))}
+    return {**status, "language": shown.get("language"), "text": plain_text(shown.get("content") or "")}
+
+
+def plain_text(markup: str) -> str:
+    """Return the text of a status. Servers send sanitised HTML, in which any ``<`` opens a tag."""
+    return html.unescape(_TAG.sub("", _PARAGRAPH.sub("\n\n", _BREAK.sub("\n", markup))))
 
 
 MASTODON = Layout(

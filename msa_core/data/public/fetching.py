@@ -80,7 +80,7 @@ def read_folder(public: PublicSet, folder: Path) -> Tables:
 
 
 def _search(folder: Path, names: set[str]) -> dict[str, Path]:
-    """Where a name is found twice, a ``raw`` or ``gold`` copy wins over a cleaned or unlabelled one."""
+    """Find each named file. Of several, a table with labels wins, then a ``raw`` or ``gold`` copy."""
     paths = defaultdict(list)
     for count, (parent, children, files) in enumerate(os.walk(folder)):
         if count > MAX_FOLDERS:
@@ -90,8 +90,17 @@ def _search(folder: Path, names: set[str]) -> dict[str, Path]:
             for name in names.intersection((file, f"{Path(parent).name}/{file}")):
                 paths[name].append(Path(parent, file))
     return {
-        name: max(each, key=lambda path: path.parent.name in ("raw", "gold")) for name, each in paths.items()
+        name: max(each, key=lambda path: (_has_labels(path), path.parent.name in ("raw", "gold")))
+        for name, each in paths.items()
     }
+
+
+def _has_labels(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.suffix == ".csv" and b"label" in file.readline(1000)
+    except OSError:
+        return False
 
 
 def _read_tables(files: Files) -> Tables:

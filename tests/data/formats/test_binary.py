@@ -1,7 +1,10 @@
+import bz2
 import datetime as dt
+import io
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from msa_core.errors import MsaError
 from tests.data.files import as_xlsx, cells, read
@@ -64,3 +67,77 @@ def test_parquet_keeps_its_types():
 def test_a_file_that_cannot_be_read_says_why(content, name, message):
     with pytest.raises(MsaError, match=message):
         read(content, name)
+
+
+def workbook(fill):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        fill(book)
+    return read(content.getvalue(), "posts.xlsx")
+
+
+def test_a_hidden_sheet_is_read_only_if_no_other_has_posts():
+    def fill(book, visible):
+        book.add_worksheet("Answers").write_column(0, 0, visible)
+        old = book.add_worksheet("Old")
+        old.write_column(0, 0, ["text", "a", "b", "c"])
+        old.hide()
+
+    posts = ["The lid sticks", "Boils very fast"]
+    assert cells(workbook(lambda book: fill(book, ["Q1", *posts]))) == posts
+    assert "hidden sheet 'Old'" in workbook(lambda book: fill(book, ["Made for Acme"])).notes[0]
+
+
+@pytest.mark.parametrize(("title", "lines"), [("Notes", 30), ("説明", 30), ("Sheet2", 1)])
+def test_a_sheet_of_notes_does_not_beat_the_posts(title, lines):
+    notes = [["Date", "Author", "Comment"], *[["2025-06-14", "Mo", "Checked the rows again"]] * lines]
+    posts = [f"The lid sticks on day {n}" for n in range(5)]
+    book = as_xlsx(**{title: notes, "Data": [["n", "Q1"], *enumerate(posts)]})
+    assert cells(read(book, "posts.xlsx")) == posts
+
+
+def test_a_merged_topic_reaches_each_of_its_rows_but_a_merged_count_does_not():
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row("B3", ["topic", "text", "likes"])
+        sheet.write_column("C4", "abcd")
+        sheet.merge_range("B4:B6", "Kettle")
+        sheet.merge_range("D4:D5", 8)
+
+    table = workbook(fill)
+    assert cells(table, "topic") == ["Kettle", "Kettle", "Kettle", None]
+    assert cells(table, "engagement") == [8, None, None, None]
+    assert "merged" in table.notes[0]
+
+
+@pytest.mark.parametrize("column", ["id", "reply_to"])
+def test_a_number_too_long_for_excel_is_noted_once(column):
+    rows = [["text", column], ["a", 1800000000000000321], ["b", 1800000000000000999]]
+    notes = read(as_xlsx(Posts=rows), "posts.xlsx").notes
+    assert len(notes) == 1 and f"rounded the ids in column '{column}'" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("<html><body><table><tr><td>text</td></tr></table>", "posts.xls", "HTML"),
+        ("<table border=1>\n<tr><td>遅い</td></tr></table>".encode("utf-16"), "posts.csv", "HTML"),
+        ('<?xml version="1.0"?><Workbook/>', "posts.xls", "XML"),
+        ("<!DOCTYPE html>\n<title>Sign in</title>", "posts.jsonl", "HTML"),
+        (bz2.compress(b"text\nfine\n"), "posts.csv.bz2", "bz2"),
+        (b"SQLite format 3\0" + bytes(40), "posts.db", "SQLite"),
+        (bytes(range(32)) * 20, "posts.dat", "binary data"),
+    ],
+    ids=["HTML", "HTML in UTF-16", "XML", "login page", "bzip2", "SQLite", "other bytes"],
+)
+def test_other_formats_are_refused_by_name(content, name, message):
+    with pytest.raises(MsaError, match=message):
+        read(content, name)
+
+
+def test_text_that_only_resembles_them_is_read():
+    assert cells(read("<table> is broken again\n<3 you\n", "posts.txt")) == [
+        "<table> is broken again",
+        "<3 you",
+    ]
+    assert cells(read("id\ttext\n1\tfine\n", "posts.xls")) == ["fine"]

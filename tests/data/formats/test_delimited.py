@@ -99,3 +99,63 @@ def test_a_text_file_is_a_post_a_line_unless_it_is_a_table():
 def test_whatever_the_csv_module_writes_is_read_back(posts, separator, quoting, encoding):
     content = as_csv([["id", "text"], *enumerate(posts)], delimiter=separator, quoting=quoting)
     assert cells(read(content.encode(encoding))) == posts
+
+
+@pytest.mark.parametrize("row", ["{n}\t{post}", "{post}\t{n}", "neutral\t{post}"])
+def test_a_stray_quote_that_a_later_one_closes_hides_no_rows_of_a_tsv(row):
+    posts = ['"nice one', "too slow", 'my screen is 27"']
+    lines = [row.format(n="id", post="text").replace("neutral", "label")]
+    table = read("\n".join(lines + [row.format(n=n, post=post) for n, post in enumerate(posts)]), "posts.tsv")
+    assert cells(table) == posts
+    assert "line 2" in table.notes[0]
+
+
+def test_in_a_csv_such_lines_stay_one_cell_with_a_note():
+    table = read('id,text\n0,fine\n1,"nice one\n2,too slow\n3,my screen is 27"\n')
+    assert len(table.posts) == 2 and "look like rows; the first is on line 3" in table.notes[0]
+    assert read('id,text\n1,"Dear all\nthanks, goodbye"\n2,fine\n').notes == ()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,likes,tag\nfine,1,\nslow, rude,2,\nokay,3,\n",
+        "id,text,likes\n1,fine,1\n2,first half\nsecond half,2\n3,okay,3\n",
+        "id,text\n1,first half\nand then, the rest\n2,fine\n3,okay\n",
+    ],
+)
+def test_cells_shifted_by_unquoted_text_are_noted_with_their_line(content):
+    assert "the first is on line 3" in read(content).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "unnamed"),
+    [
+        ("id,内容\n1,汤很鲜,杭州\n2,太咸了,成都市高新区\n", "column 3"),
+        ("text,id\n汤很鲜,1,杭州\n太咸了,2,\n", "column 3"),
+        ('"text","label"\n"1","汤很鲜","pos"\n"2","太咸了","neg"\n', "column 1"),
+        ('"id","text"\n"1",41,"汤很鲜"\n"2",42,"太咸了"\n', "column 1"),
+    ],
+)
+def test_a_header_one_name_short_gets_an_unnamed_column(content, unnamed):
+    table = read(content)
+    assert cells(table) == ["汤很鲜", "太咸了"]
+    assert unnamed in table.original and "unnamed column" in table.notes[0]
+
+
+def test_a_comma_in_every_post_is_not_an_unnamed_column():
+    assert cells(read("id,text\n1,slow, rude\n2,quick, kind\n")) == ["slow, rude", "quick, kind"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8"])
+def test_one_column_that_excel_saved_as_text_loses_its_header_and_quotes(encoding):
+    posts = ["遅い", 'slow, and "rude"', "two\nlines"]
+    table = read(as_csv([["Text"], *zip(posts)]).encode(encoding), "posts.txt")
+    assert cells(table) == posts and "as the header" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "posts", [['"Best" pie in town', "fine"], ['"so they say"', "fine"], ['"nice one', "slow", 'it is 27"']]
+)
+def test_quotes_that_a_person_typed_in_a_text_file_stay(posts):
+    assert cells(read("\r\n".join(posts).encode("utf-16"), "posts.txt")) == posts

@@ -42,7 +42,8 @@ def test_half_an_emoji_anywhere_is_replaced():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"text": "a"}\n{"text": oops}\n', "not valid JSON at line 2"),
+        ('[{"text": "a"},\n{"text": oops}]', "not valid JSON at line 2"),
+        ('{"text": oops}\n{"text": oops}\n', "not valid JSON at line 1"),
         ('[{"text": "a"},', "stops in the middle"),
         ("[]", "holds no posts"),
         ('[["a", 1]]', "lists with no field names"),
@@ -60,3 +61,29 @@ def test_where_a_block_ends_changes_nothing(posts, block, as_array):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_values, "_BLOCK", block)
         assert cells(read(content, "posts.json")) == posts
+
+
+@pytest.mark.parametrize("name", ["posts.jsonl", "posts.json"])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        b'{"text": oops}',
+        b'{"text": "cut',
+        b'{"text":',
+        b'{"text": "\xe5\xa4',
+        b"[INFO] 200 OK",
+        b"429 Too Many",
+    ],
+)
+@pytest.mark.parametrize("line", [1, 2, 3])
+def test_a_broken_line_is_skipped_with_a_note(name, broken, line):
+    lines = [json.dumps(post, ensure_ascii=False).encode() for post in POSTS]
+    lines.insert(line - 1, broken)
+    table = read(b"\n".join(lines), name, encoding="utf-8")
+    assert cells(table) == ["NA", "太慢了"]
+    assert table.notes == (f"Skipped line {line}, which is not valid JSON.",)
+
+
+def test_joined_files_with_a_byte_order_mark_each():
+    table = read(b"".join((json.dumps(post) + "\n").encode("utf-8-sig") for post in POSTS), "posts.jsonl")
+    assert (cells(table), table.notes) == (["NA", "太慢了"], ())

@@ -143,3 +143,15 @@ def test_real_tables_import_and_give_a_full_trio(shared):
     for name in ("semeval", "wrime", "smp2020"):
         rows = install(name, shared / "data")
     assert rows == {"zh_smp2020_usual": 31_029, "zh_smp2020_virus": 11_435, "multi_trio": 5400}
+
+
+@pytest.mark.parametrize("writers", [range(1, 81), range(100, 120)])
+def test_wrime_with_every_row_marked_train_is_split_by_writer(tmp_path, writers):
+    rows = [(f"{writer}の投稿{n}", n - 1, writer, "train") for writer in writers for n in range(3)]
+    posts = pd.DataFrame(rows, columns=["text_orig", "reader_polarity", "user_id", "split"])
+    posts.to_csv(tmp_path / PUBLIC_SETS["wrime"].files[0].name, index=False)
+    splits = PUBLIC_SETS["wrime"].read({path.name: path for path in tmp_path.glob("*.csv")})["ja_wrime"][
+        "split"
+    ]
+    assert set(splits) == {"train", "dev", "test"}
+    assert (splits.groupby(posts["user_id"]).nunique() == 1).all()
