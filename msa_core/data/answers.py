@@ -21,7 +21,7 @@ class Answers:
 
 
 def read_answers(table: Table, cells: Mapping[str, Sequence[str]], options: ReadOptions) -> Answers:
-    """A row with a rating and no label takes the rating's sign."""
+    """Return each row's label and rating. A row with a rating and no label takes the rating's sign."""
     count = len(cells["text"])
     labels: list[str | None] = [None] * count
     ratings: list[int | None] = [None] * count
@@ -52,7 +52,7 @@ def read_answers(table: Table, cells: Mapping[str, Sequence[str]], options: Read
 
 
 def _rates(table: Table, cells: Mapping[str, Sequence[str]], options: ReadOptions) -> bool:
-    """Whether the ratings can stand in for a column that only happens to be named like labels."""
+    """Return whether the ratings can replace a column that only happens to be named like labels."""
     if options.label_column or table.roles["label"].lower() in ("label", "sentiment"):
         return False
     return not read_scale(cells["rating"], table.roles["rating"], options.rating_map, rates=True).unknown

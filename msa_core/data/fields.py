@@ -54,7 +54,7 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
         if keep:
             keep(chunk)
     if not table.rows_read:
-        raise MsaError(f"{table.name} has no rows of posts. Export it again, or choose another file.")
+        raise MsaError(f"{table.name} has no rows of posts.", "Export it again, or choose another file.")
     cells = {role: cell_texts(by_name[name]) for role, name in table.roles.items() if role != "text"}
     cells["text"] = cell_texts(texts)
     answers = read_answers(table, cells, options)
@@ -90,16 +90,16 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
 
 
 def stated_language(options: ReadOptions) -> str | None:
-    """The code of the language that the user gave for every row."""
+    """Return the code of the language that the user gave for every row."""
     if not options.lang or options.lang.lower() == "auto":
         return None
     if code := language_code(options.lang):
         return code
-    raise MsaError(f"'{options.lang}' is not a language. Use a two-letter code such as en, ja or zh.")
+    raise MsaError(f"'{options.lang}' is not a language.", "Use a two-letter code such as en, ja or zh.")
 
 
 def languages(cells: Sequence[str]) -> list[str | None]:
-    """A language column as ISO codes, with None where it names no language."""
+    """Return a language column as ISO codes, with None where it names no language."""
     return _each(lambda cell: language_code(unicodedata.normalize("NFKC", cell[:40]).strip(" .[]\"'")), cells)
 
 
@@ -109,7 +109,7 @@ def _each(meaning: Callable[[str], Any], cells: Sequence[str]) -> list[Any]:
 
 
 def _names(cells: Sequence[str]) -> list[str | None]:
-    """Names that differ only in letter case, width or a final full stop take their commonest spelling."""
+    """Give names that differ only in case, width or a final full stop their commonest spelling."""
     usual: dict[str, str | None] = {}
     names: dict[str, str | None] = {}
     for cell, _ in Counter(cells).most_common():
@@ -125,7 +125,7 @@ def _split(cell: str) -> str | None:
 
 
 def _identifier(cell: str) -> str | None:
-    """Exports pad long ids with a tab or quotes, to keep Excel from rounding them."""
+    """Remove the tab or quotes with which exports keep Excel from rounding a long id."""
     cell = cell.strip()
     if cell.endswith(".0") and cell[:-2].isdigit():
         return cell[:-2]

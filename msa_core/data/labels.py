@@ -44,16 +44,16 @@ class Scale:
     unknown: list[str]
 
     def label(self, value: str) -> str | None:
-        """Negative, neutral or positive."""
+        """Return a value's label: negative, neutral or positive."""
         step = self.steps.get(value)
         return None if step is None else SENTIMENTS[(step > 0) - (step < 0) + 1]
 
     def rating(self, value: str) -> int | None:
-        """-2 to 2."""
+        """Return a value's rating, from -2 to 2."""
         return self.steps.get(value) if self.five_point else None
 
     def meanings(self) -> dict[str, str | None]:
-        """Each written value with one of ``MEANINGS``, or None where it is not known."""
+        """Return each written value with one of ``MEANINGS``, or None where it is not known."""
         known = {value: SKIP if step is None else RATING_NAMES[step] for value, step in self.steps.items()}
         return {
             **{value: name for value, name in known.items() if value.strip()},
@@ -96,7 +96,7 @@ def read_scale(
 
 
 def parse_label_map(text: str) -> dict[str, tuple[int | None, bool]]:
-    """``0=negative,1=skip,2=2`` as a step for each value, and whether that step is one of five."""
+    """Parse ``0=negative,1=skip,2=2`` into a step for each value, and whether it is one of five."""
     given: dict[str, tuple[int | None, bool]] = {}
     for entry in filter(str.strip, re.split(r"(?<!\\),", text)):
         value, equals, meaning = entry.replace("\\,", ",").rpartition("=")
@@ -104,16 +104,16 @@ def parse_label_map(text: str) -> dict[str, tuple[int | None, bool]]:
         step = (int(key), True) if key in ("-2", "-1", "0", "1", "2") else _word(key)
         if not equals or (step is None and key != SKIP):
             raise MsaError(
-                f"The label map has '{entry.strip()}', which is not VALUE=MEANING. Write it like "
-                f"0=negative,1=neutral,2=positive; a meaning is "
-                f"{', '.join(MEANINGS)} or a rating from -2 to 2."
+                f"The label map has '{entry.strip()}', which is not VALUE=MEANING.",
+                "Write it like 0=negative,1=neutral,2=positive; a meaning is "
+                f"{', '.join(MEANINGS)} or a rating from -2 to 2.",
             )
         given[_key(value)] = step or (None, False)
     return given
 
 
 def format_label_map(meanings: Mapping[str, str]) -> str:
-    """The text that ``--label-map`` takes for these meanings."""
+    """Return the text that ``--label-map`` takes for these meanings."""
     return ",".join(value.replace(",", "\\,") + f"={meaning}" for value, meaning in meanings.items())
 
 
@@ -142,12 +142,12 @@ def _word(key: str) -> tuple[int, bool] | None:
 
 
 def _are_stars(numbers: set[float], column: str, rates: bool) -> bool:
-    """Ratings of 1 to 3 alone might be three classes, or the upper half of -2 to 2."""
+    """Return whether numbers are stars. 1 to 3 alone might be three classes, or part of -2 to 2."""
     if not numbers or min(numbers) < 1 or max(numbers) > 5:
         return False
     return plain(column) in STARS or (rates and max(numbers) > 3)
 
 
 def _star_step(stars: float) -> int:
-    """Half stars round away from the middle."""
+    """Convert stars to a step from -2 to 2. Half stars round away from the middle."""
     return int(math.copysign(math.floor(abs(stars - 3) + 0.5), stars - 3))

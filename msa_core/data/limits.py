@@ -1,4 +1,4 @@
-"""How much a file may hold. docs/files.md states the same figures."""
+"""How much a file may hold. docs/files.md states the same limits."""
 
 from msa_core.errors import MsaError
 
@@ -17,7 +17,7 @@ FREELY_SPANNED_CELLS = 3_200_000
 
 
 def over_limit(name: str, what: str, remedy: str = "Split it into smaller files.") -> MsaError:
-    """The refusal of a file that has ``what``."""
+    """Return the refusal of a file that has ``what``."""
     return MsaError(f"{name} is over a limit: it has {what}.", remedy)
 
 

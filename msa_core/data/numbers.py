@@ -9,7 +9,7 @@ _MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "千": 1e3, "万": 1e4, "萬": 1e4, 
 
 
 def parse_number(written: str) -> float | None:
-    """The finite number in ``+2``, ``−1``, ``(2)``, ``2-``, ``4,5`` or ``１``; else None."""
+    """Return the finite number in ``+2``, ``−1``, ``(2)``, ``2-``, ``4,5`` or ``１``; else None."""
     text = (
         unicodedata.normalize("NFKC", written).strip().replace("−", "-").replace("–", "-").replace(",", ".")
     )
@@ -23,7 +23,7 @@ def parse_number(written: str) -> float | None:
 
 
 def parse_count(written: str) -> float | None:
-    """A number of people or clicks. These are whole, so ``1,234`` and ``1.234`` are both over a thousand."""
+    """Parse a count. Counts are whole, so ``1,234`` and ``1.234`` are both over a thousand."""
     text = re.sub(r"[\s'’+]", "", unicodedata.normalize("NFKC", written)).lower()
     multiple = _MULTIPLES.get(text[-1:], 1.0)
     if multiple > 1:
@@ -43,5 +43,5 @@ def rounded_ids_note(column: str, example: str) -> str:
 
 
 def is_gap(written: str) -> bool:
-    """Whether a label, time or count says only that there is none."""
+    """Return whether a label, time or count says only that there is none."""
     return written.strip().lower() in ("", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>")

@@ -36,7 +36,7 @@ class ReadOptions:
     export_day: str | None = None
 
     def chosen_columns(self) -> dict[str, str]:
-        """Role to column, for the roles that the user has decided."""
+        """Return the column of each role that the user has decided."""
         chosen = {role: getattr(self, f"{role}_column") for role in CHOOSABLE_ROLES}
         return {role: name for role, name in chosen.items() if name is not None}
 
@@ -54,7 +54,7 @@ class AmbiguityError(MsaError):
         self.question, self.option, self.choices = question, option, tuple(choices)
 
 
-def listed(values: Sequence[object], most: int = 8) -> str:
-    """A few of a file's own names or values, short enough for a message."""
-    shown = [repr(text if len(text) <= 40 else text[:40] + "…") for text in map(str, values[:most])]
-    return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+def listed(values: Sequence[object], limit: int = 8) -> str:
+    """Return a few of a file's own names or values, short enough for a message."""
+    shown = [repr(text if len(text) <= 40 else text[:40] + "…") for text in map(str, values[:limit])]
+    return ", ".join(shown) + (f" and {len(values) - limit:,} more" if len(values) > limit else "")

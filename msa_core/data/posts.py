@@ -95,7 +95,7 @@ def _times(times: Sequence[dt.datetime | None], notes: list[str]) -> pd.Series:
 
 
 def _nullable(arrow_type: Any) -> Any:
-    """Whole numbers must not become floats beside a gap: long ids would be rounded."""
+    """Return a pandas type that allows gaps, so that long ids do not become rounded floats."""
     import pandas as pd
     import pyarrow as pa
 

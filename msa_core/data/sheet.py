@@ -31,7 +31,7 @@ class Sheet:
 
 
 def cell_text(cell: Any) -> str:
-    """A cell as a person would type it. A gap is empty, and a whole number has no point."""
+    """Return a cell as a person would type it. A gap is empty, and a whole number has no point."""
     if type(cell) is str:
         return cell
     if cell is None:
@@ -48,17 +48,17 @@ def cell_text(cell: Any) -> str:
 
 
 def encodable(text: str) -> str:
-    """An emoji cut in half leaves a lone surrogate in JSON, which no file can hold. It becomes ``?``."""
+    """Replace a lone surrogate, which half an emoji leaves in JSON and no file can hold, by ``?``."""
     return text.encode("utf-8", "replace").decode()
 
 
 def cell_texts(cells: Sequence[Any]) -> Sequence[str]:
-    """A column as strings."""
+    """Return a column as strings."""
     return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
 
 
 def column_type(kinds: Iterable[type]) -> ColumnType:
-    """The type that holds cells of all these classes."""
+    """Return the type that holds cells of all these classes."""
     found = set(kinds) - {type(None)}
     choices: dict[str, set[type]] = {
         "int": {int},
@@ -70,7 +70,7 @@ def column_type(kinds: Iterable[type]) -> ColumnType:
 
 
 def unique_names(cells: Iterable[Any]) -> list[str]:
-    """Column names from a header: trimmed, with the blank ones numbered and the repeats told apart."""
+    """Return a header's names: trimmed, with the blank ones numbered and the repeats told apart."""
     names: dict[str, None] = {}
     for place, cell in enumerate(cells, 1):
         name = stem = encodable(cell_text(cell)).strip() or f"column {place}"

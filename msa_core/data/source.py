@@ -67,7 +67,7 @@ class Source:
         self._text: io.TextIOWrapper | None = None
 
     def text(self, errors: str = "strict") -> IO[str]:
-        """The text from its start, with line ends as they are."""
+        """Return the text from its start, with line ends as they are."""
         if self._text is None:
             self.encoding = self.encoding or self._detected_encoding()
             self._text = as_text(self.stream, self.encoding)
@@ -83,7 +83,7 @@ class Source:
         return self.text("replace").read(START_CHARACTERS)
 
     def _detected_encoding(self) -> str:
-        """Only a stretch that is not plain ASCII tells encodings apart, and it may come late in the file."""
+        """Detect the encoding from the first stretch that is not plain ASCII, which may come late."""
         import chardet
 
         self.stream.seek(0)
@@ -107,11 +107,11 @@ class Source:
         return encoding
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
-        """Each line from the start, with its line end."""
+        """Yield each line from the start, with its line end."""
         return bounded_lines(self.text(errors), self.name)
 
     def random_access(self, stack: ExitStack) -> IO[bytes]:
-        """The bytes in a form that is quick to jump about in."""
+        """Return the bytes in a form that is quick to jump about in."""
         self.stream.seek(0)
         if not isinstance(self.stream, gzip.GzipFile):
             return self.stream
@@ -122,22 +122,22 @@ class Source:
 
 
 def as_text(stream: IO[bytes], encoding: str, newline: str = "") -> io.TextIOWrapper:
-    """Bytes as text."""
+    """Open a stream of bytes as text."""
     try:
         return io.TextIOWrapper(stream, encoding, newline=newline)
     except LookupError as error:
         raise MsaError(
-            f"'{encoding}' is not a known encoding. Try utf-8, utf-16, cp932 or gb18030."
+            f"'{encoding}' is not a known encoding.", "Try utf-8, utf-16, cp932 or gb18030."
         ) from error
 
 
 def bounded_lines(text: IO[str], name: str) -> Iterator[str]:
-    """Lines, without ever holding one that is over the limit."""
-    most = limits.MAX_LINE_CHARACTERS
-    for line in iter(partial(text.readline, most + 1), ""):
-        if len(line) > most:
+    """Yield lines, without ever holding one that is over the limit."""
+    limit = limits.MAX_LINE_CHARACTERS
+    for line in iter(partial(text.readline, limit + 1), ""):
+        if len(line) > limit:
             raise limits.over_limit(
-                name, f"a line of more than {most:,} characters", "Put one post on each line."
+                name, f"a line of more than {limit:,} characters", "Put one post on each line."
             )
         yield line
 
@@ -154,15 +154,17 @@ def read_errors(name: str) -> Iterator[None]:
             flag="--encoding cp932, gb18030, cp1252…",
         ) from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise MsaError(f"{name} is a damaged or incomplete gzip file. Download or pack it again.") from error
+        raise MsaError(
+            f"{name} is a damaged or incomplete gzip file.", "Download or pack it again."
+        ) from error
     except FileNotFoundError as error:
-        raise MsaError(f"There is no file at {error.filename}. Check the path.") from error
+        raise MsaError(f"There is no file at {error.filename}.", "Check the path.") from error
     except OSError as error:
-        raise MsaError(f"Could not read {name}: {error.strerror or error}. Check the file.") from error
+        raise MsaError(f"Could not read {name}: {error.strerror or error}.", "Check the file.") from error
 
 
 def source_name(file: Readable) -> str:
-    """What messages call the file."""
+    """Return what messages call the file."""
     return file.name if isinstance(file, NamedBytes) else Path(file).name or str(file)
 
 
@@ -173,7 +175,7 @@ def open_source(file: Readable, encoding: str | None, stack: ExitStack) -> Sourc
     if isinstance(file, NamedBytes):
         stream = io.BytesIO(file.data)
     elif Path(file).is_dir():
-        raise MsaError(f"{file} is a folder. Name a file in it.")
+        raise MsaError(f"{file} is a folder.", "Name a file in it.")
     else:
         stream = stack.enter_context(Path(file).open("rb"))  # noqa: SIM115
     if not stream.seekable():

@@ -20,6 +20,7 @@ _DESCRIBES_POST = re.compile(
     r"name|user|author|profile|bio$|location|address|place|city|country|source|device|url|link|mail|tags"
     r"|名$|名前|住所|地域|プロフィール|昵称|名称|地址|位置|简介|来源|工具"
 )
+_MAX_CHOICE_BYTES = 22
 _OTHER_ROLES = frozenset(name for role, names in NAMES.items() if role != "text" for name in names)
 _NO_ANSWER = frozenset(("no", "nothing", "nil", "no comment", ".", "なし", "特になし", "无", "無", "没有"))
 
@@ -31,54 +32,45 @@ def choose_text_column(
     if len(names) == 1:
         return names[0]
     cells = _filled_cells(names, taken, sample)
-    prose = [name for name in cells if _is_prose(name, cells[name])]
-    prose = [name for name in prose if not _describes_post(name)] or prose
     named, sure = _named(cells)
-    varied = [name for name in cells if 2 * len(set(cells[name])) > len(cells[name])]
-    rivals = [
-        name
-        for name in varied
-        if name not in named
-        and (
-            (name in prose and not _describes_post(name))
-            or (
-                _QUESTION.search(name)
-                and any(map(_LETTER.search, cells[name]))
-                and not are_times(cells[name])
-            )
-        )
-    ]
-    answers = {name: _answers(cells[name]) for name in cells}
-    most = max((answers[name] for name in (*named, *rivals)), default=0)
-    lettered = [name for name in named if any(map(_LETTER.search, cells[name]))]
-    full = [name for name in named if answers[name] * (4 if sure and len(named) == 1 else 2) > most]
-    if not full and not rivals:
-        candidates = (named if sure else lettered) or prose or named
-    elif full:
-        candidates = [name for name in full if name in lettered] or full
-    elif sure or lettered:
-        # A well named column is nearly empty. Only another such name, or a question, replaces it unasked.
-        fuller = [name for name in rivals if 2 * answers[name] > most]
-        clear = [name for name in fuller if _QUESTION.search(name) or stem(name) in NAMES["text"]]
-        candidates = clear or [*fuller, *named]
-    else:
-        fuller = [name for name in rivals if 2 * answers[name] > most]
-        candidates = [name for name in fuller if name in prose] or fuller
+    rivals = [name for name in cells if name not in named and _is_rival(name, cells[name])]
+    candidates = _candidates(cells, named, rivals, sure)
     if not candidates or any(cells[name] != cells[candidates[0]] for name in candidates):
         raise _question(file, names, candidates)
     chosen = candidates[0]
     passed_over = [
         name
         for name in cells
-        if name in (*(named if sure else lettered or named), *rivals)
-        and cells[name] != cells[chosen]
-        and (not sure or name in named or _QUESTION.search(name) or stem(name) in (*NAMES["text"], *TITLES))
+        if cells[name] != cells[chosen]
+        and (
+            (name in named and (sure or _has_letters(cells[name])))
+            or (name in rivals and (not sure or _asks_for_text(name) or stem(name) in TITLES))
+            or (_QUESTION.search(name) and _answers(cells[name]) > 2 * _answers(cells[chosen]))
+        )
     ]
     if passed_over or plain(chosen) not in NAMES["text"]:
         rather = f", not {listed(passed_over, 3)}" if passed_over else ""
         cause = f"Took the column '{chosen}' as the text of the posts{rather}."
         notes.append(Message(cause, "You can choose another.", "--text-column"))
     return chosen
+
+
+def _candidates(cells: dict[str, list[str]], named: list[str], rivals: list[str], sure: bool) -> list[str]:
+    """Return the columns that could be the text. A column with half the answers of another is out."""
+    answers = {name: _answers(cells[name]) for name in (*named, *rivals)}
+    fullest = max(answers.values(), default=0)
+    lettered = [name for name in named if _has_letters(cells[name])]
+    leeway = 4 if sure and len(named) == 1 else 2
+    if full := [name for name in named if leeway * answers[name] > fullest]:
+        return [name for name in full if name in lettered] or full
+    prose = [name for name in cells if _is_prose(name, cells[name])]
+    if not rivals:
+        prose = [name for name in prose if not _describes_post(name)] or prose
+        return (named if sure else lettered) or prose or named
+    fuller = [name for name in rivals if 2 * answers[name] > fullest]
+    if sure or lettered:  # Only a question, or another name for text, replaces a named column unasked.
+        return list(filter(_asks_for_text, fuller)) or [*fuller, *named]
+    return [name for name in fuller if name in prose] or fuller
 
 
 def count_posts(names: list[str], sample: Sequence[Row]) -> int:
@@ -119,6 +111,25 @@ def _is_prose(name: str, cells: list[str]) -> bool:
         and 2 * sum(bool(_WORDY.search(cell)) for cell in answers) > len(answers)
         and not are_times(cells)
     )
+
+
+def _is_rival(name: str, cells: list[str]) -> bool:
+    """Return whether a column holds free text. Answers chosen from a list are short, and repeat."""
+    distinct = len(set(cells))
+    is_long = len("".join(cells).encode("utf-8", "replace")) > _MAX_CHOICE_BYTES * len(cells)
+    if 2 * distinct <= len(cells) and not (is_long and distinct > 1):
+        return False
+    if _QUESTION.search(name):
+        return _has_letters(cells) and not are_times(cells)
+    return _is_prose(name, cells) and not _describes_post(name)
+
+
+def _asks_for_text(name: str) -> bool:
+    return bool(_QUESTION.search(name)) or stem(name) in NAMES["text"]
+
+
+def _has_letters(cells: list[str]) -> bool:
+    return any(map(_LETTER.search, cells))
 
 
 def _describes_post(name: str) -> bool:

@@ -96,6 +96,12 @@ def test_a_well_filled_question_beats_a_nearly_empty_comments_column(question, c
     assert f"'{question}' as the text" in table.notes[0]
 
 
+def test_answers_chosen_from_a_list_do_not_replace_the_comments():
+    comments = ["", "", "", "Call me back"] * 2
+    table = read(survey(["How was it?", "Comments"], ["Very good", "Not good"] * 4, comments))
+    assert cells(table) == comments and "not 'How was it?'" in table.notes[0]
+
+
 def test_answers_of_one_word_count_too():
     answers = ["Great", "Loud", "Okay", "Slow"]
     assert cells(read(survey(["How was it?", "Comments"], answers, ["", "", "", "Call me back"]))) == answers

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from msa_core.data import limits
-from msa_core.data.formulas import unguarded
 from msa_core.data.header import HEAD_ROWS, Header, find_header
 from msa_core.data.names import NAMES, plain
 from msa_core.data.non_posts import is_total_label
@@ -45,12 +44,12 @@ class _Shape:
 
     @property
     def spaced(self) -> bool:
-        """Whether a space follows each separator."""
+        """Return whether a space follows each separator."""
         return len(self.header.cells) > 1 and all(cell[:1] == " " for cell in self.header.cells[1:])
 
 
 def is_table(source: Source, options: ReadOptions) -> bool:
-    """Whether a text file is really a table, as Excel's "Unicode Text" is."""
+    """Return whether a text file is really a table, as Excel's "Unicode Text" is."""
     shape = _shape(source, options)
     header = shape.header
     if shape.separator == _NO_SEPARATOR:
@@ -61,16 +60,18 @@ def is_table(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Sheet:
-    """The rows below the header, as strings."""
+    """Return the rows below the header, as strings."""
     shape = _shape(source, options)
     names, notes = shape.header.names, shape.header.notes()
     if shape.unnamed:
         notes.append(f"The rows have more cells than the header has names. {shape.unnamed}")
     if not names:
-        raise MsaError(f"{source.name} is empty. Export it again.")
+        raise MsaError(f"{source.name} is empty.", "Export it again.")
     text_is_last = plain(names[-1]) in (*NAMES["text"], plain(options.text_column or "text"))
     rows = _rows(source, shape, text_is_last and len(shape.header.cells) == len(names), notes)
     if "msa_status" in names:
+        from msa_core.data.writing.csv import unguarded
+
         rows = ([unguarded(cell) for cell in row] for row in rows)
     headings = [shape.header.cells, *shape.header.subheaders] if shape.header.cells else []
     return Sheet(names, ["text"] * len(names), rows, notes, headings=headings)
@@ -85,7 +86,7 @@ def _shape(source: Source, options: ReadOptions) -> _Shape:
         if size > _HEAD_CHARACTERS or len(head) > 2 * HEAD_ROWS:
             break
     if not head:
-        raise MsaError(f"{source.name} is empty. Export it again.")
+        raise MsaError(f"{source.name} is empty.", "Export it again.")
     if stated := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0], re.IGNORECASE):
         return _try(stated[1], ["\n", *head[1:]], options, skip=1)
     best = max((_try(each, head, options) for each in _SEPARATORS), key=lambda shape: shape.merit)

@@ -41,7 +41,7 @@ def read(source: Source) -> Sheet:
     for key, kind in kinds:
         by_key.setdefault(key, []).append(kind)
     if not by_key:
-        raise MsaError(f"{source.name} holds no posts. Export it again.")
+        raise MsaError(f"{source.name} holds no posts.", "Export it again.")
     if cut and long_posts is None and source.head.startswith(_X_ARCHIVE_START):
         notes.append(
             f"The archive cut short {cut:,} of the posts. Their whole text is in {_LONG_POSTS_FILE}: "
@@ -76,7 +76,7 @@ def _unpacked(value: Any, name: str, wrapped: bool = False) -> Iterable[tuple[La
     if isinstance(value, list):
         _check_depth(value, 1, name)
         raise MsaError(
-            f"{name} holds lists with no field names. Export each post as an object with a 'text'."
+            f"{name} holds lists with no field names.", "Export each post as an object with a 'text'."
         )
     if not isinstance(value, dict):
         return [(None, value)]
@@ -86,8 +86,8 @@ def _unpacked(value: Any, name: str, wrapped: bool = False) -> Iterable[tuple[La
                 return zip(repeat(layout), records)
         except (AttributeError, KeyError, TypeError) as error:
             raise MsaError(
-                f"{name} looks like an export from {layout.name}, but a post in it is malformed. "
-                "Export it again."
+                f"{name} looks like an export from {layout.name}, but a post in it is malformed.",
+                "Export it again.",
             ) from error
     if not wrapped and (posts := _posts_in(value)):
         return chain.from_iterable(_unpacked(post, name, wrapped=True) for post in posts)
@@ -95,7 +95,7 @@ def _unpacked(value: Any, name: str, wrapped: bool = False) -> Iterable[tuple[La
 
 
 def _posts_in(value: Record, depth: int = 0) -> list[Any] | None:
-    """The posts of an object that wraps them, or holds them as pandas does; None if it is itself a post."""
+    """Return the posts that an object wraps, or holds as pandas does; None if it is itself a post."""
     texts = [cell for key, cell in value.items() if plain(key) in NAMES["text"]]
     if any(type(cell) is str for cell in texts):
         return None

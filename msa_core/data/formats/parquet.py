@@ -12,11 +12,11 @@ _BATCH_ROWS = 1000
 
 
 def read(source: Source, stack: ExitStack) -> Sheet:
-    """The rows, read a batch at a time."""
+    """Return the rows, read a batch at a time."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    damaged = MsaError(f"{source.name} is a damaged or incomplete Parquet file. Export it again.")
+    damaged = MsaError(f"{source.name} is a damaged or incomplete Parquet file.", "Export it again.")
     try:
         file = pq.ParquetFile(source.random_access(stack), buffer_size=2**20, pre_buffer=False)
     except (pa.ArrowException, OSError) as error:

@@ -84,7 +84,7 @@ def read(source: Source, options: ReadOptions, stack: ExitStack) -> Sheet:
 
 
 def sheet_names(content: bytes) -> list[str]:
-    """The names of a workbook's sheets, without opening them; none for anything else."""
+    """Return the names of a workbook's sheets, without opening them; none for anything else."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open("xl/workbook.xml") as xml:
             sheets = ElementTree.fromstring(xml.read(2**20)).iterfind(".//{*}sheet")
@@ -192,7 +192,7 @@ def _noting_rounded(
 
 
 def _typed(cell: Any) -> Any:
-    """Excel has one type for all numbers, and gives a time at midnight as a date."""
+    """Turn a whole number into an int, and a date into a datetime: Excel tells neither apart."""
     if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
         return int(cell)
     return dt.datetime.combine(cell, dt.time()) if type(cell) is dt.date else cell

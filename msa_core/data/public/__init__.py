@@ -11,7 +11,7 @@ PUBLIC_SETS = {"semeval": SEMEVAL, "umsab": UMSAB, "wrime": WRIME, "smp2020": SM
 
 
 def get_public_set(name: str) -> PublicSet:
-    """The set of this name, in any letter case."""
+    """Return the set of this name, in any letter case."""
     if name.lower() not in PUBLIC_SETS:
-        raise MsaError(f"There is no public set '{name}'. Choose among {', '.join(PUBLIC_SETS)}.")
+        raise MsaError(f"There is no public set '{name}'.", f"Choose among {', '.join(PUBLIC_SETS)}.")
     return PUBLIC_SETS[name.lower()]

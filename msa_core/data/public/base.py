@@ -49,7 +49,7 @@ class PublicSet:
 
     @property
     def repos(self) -> list[str]:
-        """The repositories that a download contacts."""
+        """Return the repositories that a download contacts."""
         return list(dict.fromkeys(file.repo for file in self.files))
 
 
@@ -60,17 +60,17 @@ def expecting(path: Path, layout: str) -> Iterator[None]:
         yield
     except (OSError, ValueError, KeyError, IndexError, TypeError, AttributeError) as error:
         raise MsaError(
-            f"{path.name} does not hold {layout} in UTF-8. Fetch the file again, and leave it unchanged."
+            f"{path.name} does not hold {layout} in UTF-8.", "Fetch the file again, and leave it unchanged."
         ) from error
 
 
 def lines_of(path: Path) -> list[str]:
-    """A file's lines. Only a line feed ends one: posts hold other characters that can."""
+    """Return a file's lines. Only a line feed ends one: posts hold other characters that can."""
     return [line.rstrip("\r") for line in path.read_bytes().decode("utf-8-sig").rstrip("\r\n").split("\n")]
 
 
 def table(posts: pd.DataFrame) -> pd.DataFrame:
-    """Posts in the common columns, without blank ones. A rating with no label gives its sign."""
+    """Return posts in the common columns, without blank ones. A rating with no label gives its sign."""
     posts = posts.reindex(columns=COLUMNS)
     rating = pd.to_numeric(posts["rating"]).astype("Int64")
     signs = rating.astype(object).map({step: SENTIMENTS[(step > 0) - (step < 0) + 1] for step in RATINGS})
@@ -83,6 +83,6 @@ def table(posts: pd.DataFrame) -> pd.DataFrame:
 
 
 def without_leaks(posts: pd.DataFrame) -> pd.DataFrame:
-    """Each text once: in ``test`` if it is there, else in ``dev``, else in ``train``."""
+    """Keep each text once: in ``test`` if it is there, else in ``dev``, else in ``train``."""
     order = posts["split"].map({"test": 0, "dev": 1}).fillna(2).sort_values(kind="stable").index
     return posts.loc[order].drop_duplicates("text").sort_index().reset_index(drop=True)

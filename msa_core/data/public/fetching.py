@@ -24,7 +24,7 @@ _REMEDY = "Check the connection, or fetch the repository another way and import 
 
 
 def download(public: PublicSet, folder: Path, report: Reporter = silent) -> Tables:
-    """The set's tables. Files already in ``folder`` are not fetched again, unless they would not parse."""
+    """Download a set and return its tables. Files in ``folder`` that parse are not fetched again."""
     files = {file.name: folder / file.name for file in public.files}
     for number, file in enumerate(public.files):
         report(number / len(files), f"Downloading file {number + 1} of {len(files)} of {public.title}")
@@ -48,20 +48,20 @@ def _fetch(file: RemoteFile) -> bytes:
             content: bytes = response.read(MAX_FILE_BYTES + 1)
             cut_short = bool(response.length)
     except HTTPError as error:
-        raise MsaError(f"The server answered {error.code} for {url}. {_REMEDY}") from error
+        raise MsaError(f"The server answered {error.code} for {url}.", _REMEDY) from error
     except (OSError, HTTPException, ValueError) as error:
-        raise MsaError(f"Could not download {url}: {getattr(error, 'reason', error)}. {_REMEDY}") from error
+        raise MsaError(f"Could not download {url}: {getattr(error, 'reason', error)}.", _REMEDY) from error
     if len(content) > MAX_FILE_BYTES:
-        raise MsaError(f"{url} is over {MAX_FILE_BYTES >> 20} MB, so it is not the expected file. {_REMEDY}")
+        raise MsaError(f"{url} is over {MAX_FILE_BYTES >> 20} MB, so it is not the expected file.", _REMEDY)
     if cut_short:
-        raise MsaError(f"The download of {url} was cut short. Try again; finished files are kept.")
+        raise MsaError(f"The download of {url} was cut short.", "Try again; finished files are kept.")
     return content
 
 
 def read_folder(public: PublicSet, folder: Path) -> Tables:
-    """The set's tables from files anywhere under ``folder``: a clone, or tables that MSA wrote."""
+    """Return the set's tables from files anywhere under ``folder``: a clone, or tables that MSA wrote."""
     if not folder.is_dir():
-        raise MsaError(f"There is no folder at {folder}. Check the path.")
+        raise MsaError(f"There is no folder at {folder}.", "Check the path.")
     layouts = (
         Layout(tuple(f"{name}.csv" for name in public.tables), _read_tables),
         Layout(tuple(file.name for file in public.files), public.read),
@@ -74,8 +74,8 @@ def read_folder(public: PublicSet, folder: Path) -> Tables:
     nearest = max(layouts[1:], key=lambda layout: sum(name in found for name in layout.names))
     missing = [name for name in nearest.names if name not in found]
     raise MsaError(
-        f"{folder} lacks {', '.join(missing[:3])}{' and others' * (len(missing) > 3)}. "
-        f"Give a folder that holds a copy of {' and '.join(public.repos)}."
+        f"{folder} lacks {', '.join(missing[:3])}{' and others' * (len(missing) > 3)}.",
+        f"Give a folder that holds a copy of {' and '.join(public.repos)}.",
     )
 
 
@@ -84,7 +84,7 @@ def _search(folder: Path, names: set[str]) -> dict[str, Path]:
     paths = defaultdict(list)
     for count, (parent, children, files) in enumerate(os.walk(folder)):
         if count > MAX_FOLDERS:
-            raise MsaError(f"{folder} has over {MAX_FOLDERS:,} folders. Give one closer to the data.")
+            raise MsaError(f"{folder} has over {MAX_FOLDERS:,} folders.", "Give one closer to the data.")
         children[:] = sorted(child for child in children if not child.startswith("."))
         for file in files:
             for name in names.intersection((file, f"{Path(parent).name}/{file}")):

@@ -53,7 +53,7 @@ def _read(files: Files) -> Tables:
 
 def _read_file(path: Path, name: str, split: str) -> pd.DataFrame:
     fields = ["id", "topic", "rating", "text"] if "-CE." in name else ["id", "label", "text"]
-    with expecting(path, f"lines of {', '.join(fields)} parted by tabs"):
+    with expecting(path, f"lines of {', '.join(fields)} separated by tabs"):
         rows = [line.split("\t", len(fields) - 1) for line in lines_of(path) if line.strip()]
         posts = pd.DataFrame(rows, columns=fields)
         posts["text"] = [_plain(text, name.endswith(".tsv")) for text in posts["text"]]

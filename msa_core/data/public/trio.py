@@ -10,7 +10,7 @@ POSTS_A_CLASS = 600
 
 
 def draw_trio(tables: Mapping[str, pd.DataFrame], seed: int = 0) -> pd.DataFrame:
-    """Equally many training posts of each class and language, 600 if there are as many, shuffled."""
+    """Draw equally many training posts of each class and language, at most 600, and shuffle them."""
     posts = pd.concat([tables[name] for name in TRIO_SOURCES], ignore_index=True)
     groups = posts[posts["split"] == "train"].drop_duplicates("text").groupby(["lang", "label"])
     drawn = groups.sample(min(POSTS_A_CLASS, groups.size().min()), random_state=seed)

@@ -1,6 +1,6 @@
 """WRIME version 2: Japanese posts with the mean polarity of three readers.
 
-The download is the balanced sample that the shipped figures use. Its ``text`` column is a model's
+The download is the balanced sample that the shipped metrics use. Its ``text`` column is a model's
 simplification; the post itself is ``text_orig``. All its rows are marked ``train``, so it is split
 by writer. The makers' own file can be imported, with their split.
 """

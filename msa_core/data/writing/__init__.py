@@ -29,21 +29,23 @@ _CHUNK_ROWS = 50_000
 
 
 def get_writer(kind: str) -> ModuleType:
-    """The module that writes ``csv``, ``jsonl``, ``xlsx`` or ``parquet``."""
+    """Return the module that writes ``csv``, ``jsonl``, ``xlsx`` or ``parquet``."""
     if kind not in MIME_TYPES:
-        raise MsaError(f"MSA does not write '{kind}' files. End the name in .csv, .jsonl, .xlsx or .parquet.")
+        raise MsaError(
+            f"MSA does not write '{kind}' files.", "End the name in .csv, .jsonl, .xlsx or .parquet."
+        )
     return importlib.import_module(f"{__name__}.{kind}")
 
 
 def format_of(path: str | PathLike[str]) -> str:
-    """The format that a file's extension asks for; CSV if it has none."""
+    """Return the format that a file's extension asks for; CSV if it has none."""
     kind = Path(path).suffix.lower().removeprefix(".") or "csv"
     get_writer(kind)
     return kind
 
 
 def with_results(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
-    """The input's columns, then the results with the prefix ``msa_``. Earlier results are replaced."""
+    """Return the input's columns, then the results with the prefix ``msa_``. Earlier results are replaced."""
     import pandas as pd
 
     added = results.add_prefix(PREFIX).set_axis(original.index)
@@ -51,7 +53,7 @@ def with_results(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
 
 
 def table_bytes(frame: pd.DataFrame, kind: str) -> bytes:
-    """The frame as the content of a ``csv``, ``jsonl``, ``xlsx`` or ``parquet`` file."""
+    """Return the frame as the content of a ``csv``, ``jsonl``, ``xlsx`` or ``parquet`` file."""
     stream = io.BytesIO()
     _write(frame, kind, stream)
     return stream.getvalue()

@@ -8,17 +8,19 @@ from typing import IO, Any
 
 import msgspec
 
-from msa_core.data.formulas import guarded, may_need_guard
 from msa_core.data.sheet import Columns, ColumnType, cell_texts
 from msa_core.data.writing.base import Schema
 
 # Semicolons and tabs are quoted too: where Excel splits on them, they could start a new cell.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_TRIGGER = r"[\t\r]|\s*[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf"(?![-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z)(?:{_TRIGGER})")
+_GUARDED = re.compile(rf"'(?:{_TRIGGER})")
 _JSON = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # The hook is for NumPy's numbers.
 
 
 def encode(schema: Schema, columns: Columns) -> bytes:
-    """The lines of these rows."""
+    """Return the lines of these rows."""
     line_end = b"\r\n" if schema.for_excel else b"\n"
     cells: list[Sequence[str]] = []
     for numeric, pairs in groupby(zip(columns, schema.types, strict=True), _is_numeric):
@@ -30,12 +32,27 @@ def encode(schema: Schema, columns: Columns) -> bytes:
 
 
 def write(stream: IO[bytes], schema: Schema, pieces: Iterable[bytes]) -> None:
-    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
+    """Write the header and the rows. Excel takes a file for UTF-8 only with a byte-order mark."""
     heading = Schema(schema.names, ["text"] * len(schema.names), schema.for_excel)
     stream.write(codecs.BOM_UTF8 if schema.for_excel else b"")
     stream.write(encode(heading, [[name] for name in schema.names]))
     for piece in pieces:
         stream.write(piece)
+
+
+def guarded(cell: str) -> str:
+    """Return the cell with a leading apostrophe if it starts as a formula does. A number is left alone."""
+    return "'" + cell if not cell[:1].isalnum() and _FORMULA.match(cell) else cell
+
+
+def may_need_guard(first_characters: set[str]) -> bool:
+    """Return whether any cell that starts with one of these could be a formula."""
+    return any(first.isspace() or _FORMULA.match(first) for first in first_characters)
+
+
+def unguarded(cell: str) -> str:
+    """Undo :func:`guarded`, for reading a result file again."""
+    return cell[1:] if _GUARDED.match(cell) else cell
 
 
 def _is_numeric(pair: tuple[Sequence[Any], ColumnType]) -> bool:
@@ -54,7 +71,7 @@ def _cells(column: Sequence[Any]) -> Sequence[str]:
 
 
 def _numbers(columns: list[Sequence[Any]]) -> list[str]:
-    """Neighbouring columns of numbers, joined. JSON spells them fast, but has no word for an infinity."""
+    """Join neighbouring columns of numbers. JSON spells them fast, but cannot write an infinity."""
     rows = list(zip(*columns, strict=True))
     text = _JSON.encode(rows)[2:-2].decode()
     if not rows or text.count("null") > sum(column.count(None) for column in columns):

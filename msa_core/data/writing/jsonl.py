@@ -12,7 +12,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=cell_te
 
 
 def json_line(record: dict[str, Any]) -> str:
-    """Strict JSON, with the characters that some programs take for line ends escaped."""
+    """Return strict JSON, with the characters that some programs take for line ends escaped."""
     try:
         line = _ENCODER.encode(record)
     except ValueError:
@@ -21,13 +21,13 @@ def json_line(record: dict[str, Any]) -> str:
 
 
 def encode(schema: Schema, columns: Columns) -> bytes:
-    """The lines of these rows."""
+    """Return the lines of these rows."""
     records = (dict(zip(schema.names, row, strict=True)) for row in zip(*columns, strict=True))
     return "".join(map(json_line, records)).encode("utf-8", "replace")
 
 
 def write(stream: IO[bytes], schema: Schema, pieces: Iterable[bytes]) -> None:
-    """There is no header."""
+    """Write the pieces, with no header."""
     for piece in pieces:
         stream.write(piece)
 

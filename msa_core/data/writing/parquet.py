@@ -19,12 +19,12 @@ _TYPES = {
 
 
 def arrow_type(kind: ColumnType) -> pa.DataType:
-    """The Arrow type of a column."""
+    """Return the Arrow type of a column."""
     return _TYPES[kind] if isinstance(kind, str) else kind
 
 
 def arrow_array(cells: Sequence[Any], kind: ColumnType) -> pa.Array:
-    """A column in Arrow. In a column of text, any other cell becomes its text."""
+    """Return a column in Arrow. In a column of text, any other cell becomes its text."""
     target, classes = arrow_type(kind), set(map(type, cells)) - {type(None)}
     if target == pa.string() and classes - {str}:
         cells = [None if cell is None else cell_text(cell) for cell in cells]
@@ -34,12 +34,12 @@ def arrow_array(cells: Sequence[Any], kind: ColumnType) -> pa.Array:
 
 
 def encode(schema: Schema, columns: Columns) -> pa.Table:
-    """These rows in Arrow."""
+    """Return these rows in Arrow."""
     return pa.table(list(map(arrow_array, columns, schema.types)), schema=_arrow_schema(schema))
 
 
 def write(stream: IO[bytes], schema: Schema, pieces: Iterable[pa.Table]) -> None:
-    """With no pieces, the file still has its columns."""
+    """Write a row group for each piece. With no pieces, the file still has its columns."""
     with pq.ParquetWriter(stream, _arrow_schema(schema)) as writer:
         for piece in pieces:
             writer.write_table(piece)

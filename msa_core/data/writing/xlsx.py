@@ -18,12 +18,12 @@ _EXACT_BELOW = 10**15
 
 
 def encode(schema: Schema, columns: Columns) -> Columns:
-    """A workbook is one stream, so all the work is in :func:`write`."""
+    """Return the columns unchanged: a workbook is one stream, so :func:`write` does all the work."""
     return columns
 
 
 def write(stream: IO[bytes], schema: Schema, pieces: Iterable[Columns]) -> None:
-    """Rows past a sheet's last go on to another sheet."""
+    """Write the workbook. Rows past a sheet's last go on to another sheet."""
     with tempfile.TemporaryDirectory() as scratch:
         settings = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
         book = xlsxwriter.Workbook(stream, {**settings, "use_zip64": True})
@@ -61,7 +61,7 @@ def _new_sheet(book: Any, schema: Schema) -> Any:
 
 
 def _write_cell(sheet: Any, row: int, place: int, cell: Any) -> bool:
-    """Returns whether the cell had to be cut."""
+    """Write a cell, and return whether it had to be cut."""
     if isinstance(cell, bool):
         sheet.write_boolean(row, place, cell)
     elif (isinstance(cell, int) and abs(cell) < _EXACT_BELOW) or (
