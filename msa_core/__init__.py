@@ -1,25 +1,41 @@
-"""Multilingual sentiment analysis: ``msa_core.load("starter").predict(["love it", "最悪だ"])``."""
+"""Multilingual sentiment analysis: ``msa_core.load("starter").predict(["love it", "最悪だ"])``.
 
-from __future__ import annotations
+``__all__`` and the names in ``docs/interface.md`` are the interface. Each is imported on first use.
+"""
 
-from os import PathLike
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from msa_core import moves
 from msa_core.aliases import Aliases
 from msa_core.errors import MsaError
 
-if TYPE_CHECKING:
-    from msa_core.models.base import Model
-
 __version__ = "0.1.0"
-__all__ = ["MsaError", "__version__", "load"]
+__all__ = [
+    "Model",
+    "MsaError",
+    "Tokenizer",
+    "__version__",
+    "add_language",
+    "evaluate",
+    "load",
+    "read_posts",
+    "train",
+]
 
 Aliases(__name__, moves.MODULES, moves.NAMES, moves.MEMBERS, moves.ARGUMENTS).install()
 
+if TYPE_CHECKING:
+    from msa_core.api import add_language, evaluate, load, read_posts, train
+    from msa_core.models.base import Model
+    from msa_core.preprocessing import Tokenizer
+else:
 
-def load(name: str | PathLike[str] = "starter") -> Model:
-    """Open a model: a shipped or workspace name, a file's path, or ``hf:OWNER/NAME``."""
-    from msa_core.models.loading import load_model
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = {"Model": "models.base", "Tokenizer": "preprocessing"}.get(name, "api")
+        return getattr(import_module(f"{__name__}.{home}"), name)
 
-    return load_model(str(name))
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

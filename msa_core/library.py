@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -157,7 +158,11 @@ def import_export(path: Path, name: str | None = None, replace: bool = False) ->
     category = next((key for key, each in CATEGORIES.items() if each.holds == holds), None)
     if category is None:
         raise MsaError(f"{path.name} holds {holds}, which the library does not keep. Choose another file.")
-    openers = {"models": loading.load_model, "spaces": load_space, "vectors": load_vectors}
+    openers: dict[str, Callable[[str], object]] = {
+        "models": loading.load_model,
+        "spaces": load_space,
+        "vectors": load_vectors,
+    }
     if category in openers:
         openers[category](str(path.absolute()))
     else:

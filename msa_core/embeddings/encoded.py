@@ -14,6 +14,7 @@ from msa_core.progress import Reporter, silent
 from msa_core.storage import Array, pack_strings, read_bundle, unpack_strings, write_bundle
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 ENCODER_DIMENSIONS = 384
 ENCODER_MEGABYTES = 480
 
@@ -65,8 +66,12 @@ def _encoder() -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     try:
-        network = AutoModel.from_pretrained(ENCODER, use_safetensors=True, trust_remote_code=False)
-        return AutoTokenizer.from_pretrained(ENCODER, trust_remote_code=False), network.eval()
+        network = AutoModel.from_pretrained(
+            ENCODER, revision=ENCODER_REVISION, use_safetensors=True, trust_remote_code=False
+        )
+        return AutoTokenizer.from_pretrained(
+            ENCODER, revision=ENCODER_REVISION, trust_remote_code=False
+        ), network.eval()
     except OSError as error:
         raise MsaError(
             f"The encoder {ENCODER} ({ENCODER_MEGABYTES} MB) could not be downloaded from the Hugging Face "

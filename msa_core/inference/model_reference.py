@@ -79,15 +79,13 @@ class Scorer:
 @lru_cache(maxsize=2)
 def _opened(reference: ModelReference, device: str) -> Model:
     model = load_model(
-        reference.path if reference.path and Path(reference.path).is_file() else reference.name
+        reference.path if reference.path and Path(reference.path).is_file() else reference.name, device
     )
     if reference.digest and model.digest != reference.digest:
         raise MsaError(
             f"A worker's model '{reference.name}' is not the one that this run started with. "
             "Give every worker the same model file, and run again."
         )
-    if hasattr(model, "device"):
-        model.device = device
     return model
 
 

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from msa_core.models.calibration import Calibration
 from msa_core.preprocessing import Tokenizer
 from msa_core.preprocessing.triage import MAX_CHARACTERS, triage
-
-if TYPE_CHECKING:
-    from msa_core.models.base import Model
 
 MAX_STRETCHES = 80  # A longer post is taken out a few words at a time.
 MAX_HIGHLIGHTS = 6
 MIN_WEIGHT = 0.15
 MIN_SHARE = 0.25
+
+
+class Scorable(Protocol):
+    """What occlusion needs of a model."""
+
+    languages: tuple[str, ...]
+    calibration: Calibration
+
+    def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Any: ...
 
 
 class Highlight(NamedTuple):
@@ -26,7 +34,7 @@ class Highlight(NamedTuple):
     weight: float
 
 
-def occlusion(model: Model, text: str, lang: str | None) -> list[Highlight]:
+def occlusion(model: Scorable, text: str, lang: str | None) -> list[Highlight]:
     """Return the spans whose removal changes the prediction most; an unscored post has none."""
     posts = triage([text], lang, model.languages)
     if not posts.rows:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ import numpy as np
 from msa_core.errors import MsaError
 from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models import ratings
+from msa_core.models.attribution import Highlight, occlusion
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
 from msa_core.preprocessing.triage import Languages, as_texts, triage
 from msa_core.progress import Reporter, silent
@@ -25,7 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from msa_core.alignment.space import Space
-    from msa_core.models.attribution import Highlight
 
 Settings = TypeVar("Settings")
 RESULT_COLUMNS = (
@@ -41,7 +42,6 @@ class FitOptions:
     """Training options.
 
     ``preset`` is ``default`` or ``paper``: it picks the preprocessing and the kind's settings.
-
     ``settings`` overrides single fields of those. ``checkpoints`` is a folder of this run's own:
     training started again with the same one goes on from where it was.
     """
@@ -96,6 +96,17 @@ class Scores:
     sentiment: Array
     rating: Array | None = None
     truncated: Array | None = None
+
+
+class Cache(dict[Any, Any]):
+    """What a model builds while it scores, with the ``lock`` that guards it. A pickled copy is empty."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Cache, ()
 
 
 class Model(ABC):
@@ -189,8 +200,8 @@ class Model(ABC):
 
     def explain(self, text: str, lang: str | None = None) -> list[Highlight]:
         """Return the spans of the text that most affected the prediction, in reading order."""
-        from msa_core.models.attribution import occlusion
-
+        if not isinstance(text, str):
+            raise MsaError(f"The text is a {type(text).__name__}.", "Give one post as a string.")
         return occlusion(self, text, lang)
 
     def calibrate(self, dev: pd.DataFrame, balance: Balance = False) -> None:

@@ -1,24 +1,28 @@
 """Loading a model by name or path, without importing anything that its kind does not need."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from msa_core.errors import MsaError
+from msa_core.models.base import Model
+from msa_core.models.registry import get_kind, read_model
 from msa_core.workspace import Workspace
 
-if TYPE_CHECKING:
-    from msa_core.models.base import Model
-
-
 HUB_PREFIX = "hf:"
+DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
-def load_model(name: str) -> Model:
+def load_model(name: str, device: str = "auto") -> Model:
     """Load a stored or shipped model, a model file, or ``hf:OWNER/NAME``."""
     if name.startswith(HUB_PREFIX):
-        from msa_core.models.encoder.hub import HubModel
+        model = get_kind("hub").model_class().from_state({"repo": name.removeprefix(HUB_PREFIX)}, {})
+    else:
+        model = read_model(Workspace().find("models", name))
+    set_device(model, device)
+    return model
 
-        return HubModel(name.removeprefix(HUB_PREFIX))
-    from msa_core.models.registry import read_model
 
-    return read_model(Workspace().find("models", name))
+def set_device(model: Model, device: str) -> None:
+    """Set the ``device`` attribute of a model that has one. Any other model runs on the CPU."""
+    device = str(device).lower()
+    if device not in DEVICES:
+        raise MsaError(f"There is no device '{device}'.", f"Choose among {', '.join(DEVICES)}.")
+    if hasattr(model, "device"):
+        model.device = device

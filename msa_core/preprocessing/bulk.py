@@ -1,18 +1,28 @@
-"""The tokenizer's steps before segmentation, for thousands of posts at once.
+"""Running the normalising steps on thousands of posts at once.
 
-The posts become one array of code points, so that most of the work is array arithmetic. A test
-holds the result equal to the post-by-post path.
+The posts become one text with a line each, and the costly steps become array arithmetic on its code
+points. A test holds the result equal to that of each post alone.
 """
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from msa_core.languages.base import Language
-from msa_core.preprocessing import symbols
 from msa_core.preprocessing.code_points import code_points, text_of
+from msa_core.preprocessing.steps import (
+    DROP_INVISIBLE,
+    FOLD,
+    NARROW,
+    SHORTEN_REPEATS,
+    UNESCAPE,
+    OnSymbol,
+    Step,
+    all_steps,
+)
 from msa_core.preprocessing.symbols import ENTITY, INVISIBLE, PLACEHOLDER, PLAIN_CHARACTERS, SYMBOL
 from msa_core.storage import Array
 
@@ -29,22 +39,35 @@ _ALIKE: dict[str | None, str] = {"mention": "mention @", "link": "link http"}  #
 
 def prepare(texts: Sequence[str], language: Language) -> tuple[str, list[str]]:
     """Return the normalised posts, one per line, and each symbol taken out of them as ``"kind text"``."""
-    texts = [ENTITY.sub(symbols.unescape, text) if "&" in text else text for text in texts]
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) - 1
-    codes = _plain_table().take(code_points("\n".join(texts) + "\n"))
-    codes[ends] = _BREAK
-    text, found = _without_symbols(codes, ends)
-    text = _fold(text)
-    for pattern, replacement in language.rewrites:
-        text = pattern.sub(replacement, text)
-    text = _shorten_repeats(code_points(text))
-    return language.convert(text) if language.convert else text, found
+    found: list[str] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        found.append(_ALIKE.get(match.lastgroup) or f"{match.lastgroup} {match[0]}")
+        return f" {PLACEHOLDER} "
+
+    faster: dict[Step, Callable[[str], str]] = {
+        UNESCAPE: _unescape,
+        NARROW: str,  # _replace_symbols does it, on the array that it needs anyway.
+        Step(SYMBOL, set_aside): partial(_replace_symbols, set_aside),
+        DROP_INVISIBLE: str,  # _fold drops them too.
+        FOLD: _fold,
+        SHORTEN_REPEATS: _shorten_repeats,
+    }
+    text = "\n".join([*(each.replace("\n", " ") for each in texts), ""])
+    for step in all_steps(language, set_aside):
+        text = faster.get(step, step)(text)
+    return text, found
+
+
+def _unescape(text: str) -> str:
+    return ENTITY.sub(lambda match: UNESCAPE.change(match).replace("\n", " "), text)
 
 
 @cache
 def _plain_table() -> Array:
     table = np.arange(0x110000, dtype=np.uint32)
     table[: len(PLAIN_CHARACTERS)] = PLAIN_CHARACTERS
+    table[_BREAK] = _BREAK
     return table
 
 
@@ -58,8 +81,10 @@ def _start_table() -> Array:
     return table
 
 
-def _without_symbols(codes: Array, ends: Array) -> tuple[str, list[str]]:
-    """Replace symbols with placeholders, trying the pattern only where a symbol can start."""
+def _replace_symbols(on_symbol: OnSymbol, text: str) -> str:
+    """Narrow the text and replace each symbol, trying the pattern only where one can start."""
+    codes = _plain_table().take(code_points(text))
+    text, ends = text_of(codes), np.flatnonzero(codes == _BREAK)
     narrow = np.minimum(codes, 128).astype(np.uint8)
     first, second, third = _start_table()
     places = np.flatnonzero((first > 0).take(narrow))
@@ -70,13 +95,13 @@ def _without_symbols(codes: Array, ends: Array) -> tuple[str, list[str]]:
         wide |= codes == arm
     wide[places] = True
     places = np.flatnonzero(wide)
-    text, kept, found, done = text_of(codes), [], [], 0
+    kept: list[str] = []
+    done = 0
     for place, end in zip(places.tolist(), ends[np.searchsorted(ends, places)].tolist(), strict=True):
         if place >= done and (match := SYMBOL.match(text, place, end)):
-            kept.append(text[done:place])
-            kind, done = match.lastgroup, match.end()
-            found.append(_ALIKE.get(kind) or f"{kind} {text[place:done]}")
-    return f" {PLACEHOLDER} ".join([*kept, text[done:]]), found
+            kept += text[done:place], on_symbol(match)
+            done = match.end()
+    return "".join([*kept, text[done:]])
 
 
 def _fold(text: str) -> str:
@@ -96,7 +121,7 @@ def _fold(text: str) -> str:
     for start, end in zip((breaks[posts - 1] + 1).tolist(), breaks[posts].tolist(), strict=True):
         parts += [
             text_of(folded[done:start]),
-            unicodedata.normalize("NFKC", INVISIBLE.sub("", text[start:end])).lower(),
+            FOLD(DROP_INVISIBLE(text[start:end])),
         ]
         done = end
     return "".join([*parts, text_of(folded[done:])])
@@ -115,7 +140,8 @@ def _folded(code: int) -> int:
     return _HARD if joins or normal == "Σ" or INVISIBLE.match(chr(code)) else ord(lower)
 
 
-def _shorten_repeats(codes: Array) -> str:
+def _shorten_repeats(text: str) -> str:
+    codes = code_points(text)
     third = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2])) + 2
     spared = [
         code for code in np.unique(codes[third]).tolist() if chr(code).isdecimal() or chr(code).isspace()

@@ -7,7 +7,6 @@ a table of telling words has the last say.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -19,7 +18,7 @@ from msa_core.languages.base import HAN, KANA
 from msa_core.languages.english import MARKER_WORDS
 from msa_core.preprocessing import telling_words
 from msa_core.preprocessing.han import by_script, japanese_odds
-from msa_core.preprocessing.symbols import ENTITY, SYMBOL, plain, unescape
+from msa_core.preprocessing.steps import fold, symbol_steps
 
 NOTHING = "nothing"  # Only links, mentions and punctuation.
 WORDLESS = "wordless"  # Emoji, faces or numbers: worth scoring, but in no language.
@@ -81,12 +80,14 @@ def _without_symbols(text: str) -> tuple[str, set[str | None]]:
         kinds.add(match.lastgroup)
         return f" {match[0][1:]} " if match.lastgroup == "hashtag" else " "
 
-    return SYMBOL.sub(drop, plain(ENTITY.sub(unescape, text))), kinds
+    for step in symbol_steps(drop):
+        text = step(text)
+    return text, kinds
 
 
 def _identify_slowly(text: str) -> str:
     body, kinds = _without_symbols(text)
-    body = unicodedata.normalize("NFKC", body).lower()
+    body = fold(body)
     words, characters = _WORD.findall(body), len(_CJK.findall(body))
     ornament = words and characters == 1 and _KANA.search(body)  # As in ¯\_(ツ)_/¯.
     if characters and not ornament and not _quotes_cjk(words, characters):

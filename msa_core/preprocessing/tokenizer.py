@@ -1,10 +1,10 @@
 """Posts to tokens."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from msa_core.errors import MsaError
@@ -14,12 +14,12 @@ from msa_core.languages.chinese import CHINESE, simplified
 from msa_core.preprocessing import symbols
 from msa_core.preprocessing.bulk import prepare
 from msa_core.preprocessing.numbering import Numbering
-from msa_core.preprocessing.symbols import END, ENTITY, INVISIBLE, PLACEHOLDER, SYMBOL
+from msa_core.preprocessing.steps import all_steps
+from msa_core.preprocessing.symbols import END, PLACEHOLDER
 from msa_core.preprocessing.tracing import Traced
 
 PRESETS = ("default", "paper")
 
-_ELONGATION = re.compile(r"([^\d\s])\1\1+")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _MIN_BULK_POSTS, _MAX_BULK_POSTS = 200, 5000
 _GAP = f" {PLACEHOLDER} "
@@ -53,14 +53,9 @@ class Tokenizer:
         """Return the tokens of a post in the language ``lang``."""
         language = get_language(lang)
         found: list[list[str]] = []
-        if "&" in text:
-            text = ENTITY.sub(symbols.unescape, text)
-        text = SYMBOL.sub(lambda match: self._set_aside(match, found), symbols.plain(text))
-        text = text.lower() if text.isascii() else _fold(INVISIBLE.sub("", text))
-        for pattern, replacement in language.rewrites:
-            text = pattern.sub(replacement, text)
-        text = _ELONGATION.sub(_twice, text)
-        return _put_back(self._cut(language.convert(text) if language.convert else text, language), found)
+        for step in all_steps(language, partial(self._set_aside, found)):
+            text = step(text)
+        return _put_back(self._cut(text, language), found)
 
     def tokenize(self, texts: Sequence[str], langs: Sequence[str]) -> list[list[str]]:
         """Return the tokens of many posts, in about half the time of one by one."""
@@ -106,14 +101,9 @@ class Tokenizer:
         """Return a post's tokens with their spans. This is several times slower than :meth:`tokens`."""
         language = get_language(lang)
         found: list[list[str]] = []
-        traced = Traced.of(text).sub(ENTITY, symbols.unescape).apply(symbols.plain)
-        traced = traced.sub(SYMBOL, lambda match: self._set_aside(match, found))
-        traced = traced.sub(INVISIBLE, "").apply(_fold)
-        for pattern, replacement in language.rewrites:
-            traced = traced.sub(pattern, replacement)
-        traced = traced.sub(_ELONGATION, _twice)
-        if language.convert:
-            traced = traced.apply(language.convert)
+        traced = Traced.of(text)
+        for pattern, change in all_steps(language, partial(self._set_aside, found)):
+            traced = traced.sub(pattern, change) if pattern else traced.apply(change)
         result, end, waiting = [], 0, iter(found)
         for word in self._cut(traced.text, language):
             start = traced.text.index(word, end)
@@ -131,7 +121,7 @@ class Tokenizer:
         segment = self._segmenter(language)
         return segment(text).split() if segment else spaced_words(text)
 
-    def _set_aside(self, match: re.Match[str], found: list[list[str]]) -> str:
+    def _set_aside(self, found: list[list[str]], match: re.Match[str]) -> str:
         """Keep a symbol's tokens out of the segmenter's way, leaving a mark in their place."""
         found.append(self._symbol_tokens(match.lastgroup, match[0]))
         return _GAP
@@ -167,11 +157,3 @@ def _put_back(words: list[str], found: list[list[str]]) -> list[str]:
         place = words.index(PLACEHOLDER, place)
         words[place : place + 1] = tokens
     return words
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
-
-
-def _twice(match: re.Match[str]) -> str:
-    return match[1] * 2

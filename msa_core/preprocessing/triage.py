@@ -1,6 +1,6 @@
 """Deciding, for each post, its language and whether a model can score it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,22 +25,39 @@ class Triage:
 
 
 def as_texts(texts: str | Iterable[Any]) -> list[str]:
-    """Convert cells to strings. A missing value becomes empty, never the word ``nan``."""
+    """Convert one text, or a column of cells, to strings. A missing cell becomes empty, never ``nan``."""
     if isinstance(texts, str):
         return [texts]
-    return [cell if type(cell) is str else _as_text(cell) for cell in texts]
+    return [cell if type(cell) is str else _as_text(cell) for cell in _column(texts, "texts", "text")]
+
+
+def _column(cells: Any, what: str, name: str) -> Iterable[Any]:
+    """Return ``cells`` if iterating gives its rows: a table would give column names, and bytes numbers."""
+    if isinstance(cells, bytes | bytearray | memoryview):
+        raise MsaError(f"The {what} are bytes.", "Decode them first, as in data.decode('utf-8').")
+    if isinstance(cells, Mapping) or len(getattr(cells, "shape", ())) > 1:
+        remedy = f"Give one column of it, as in posts['{name}']."
+        raise MsaError(f"The {what} are a whole table (a {type(cells).__name__}), not one column.", remedy)
+    try:
+        return iter(cells)
+    except TypeError:
+        given = "None" if cells is None else f"one {type(cells).__name__}"
+        raise MsaError(f"The {what} are {given}.", "Give a string, or a list of strings.") from None
 
 
 def _as_text(cell: Any) -> str:
-    if isinstance(cell, bytes):
+    if isinstance(cell, bytes | bytearray):
         return cell.decode("utf-8", "replace")
+    if isinstance(cell, list | tuple | set | Mapping) or len(getattr(cell, "shape", ())) > 0:
+        raise MsaError(f"One of the texts is a {type(cell).__name__}.", "Give each post as one string.")
     text = str(cell)
     return "" if not isinstance(cell, str) and text in ("None", "nan", "<NA>", "NaT") else text
 
 
 def triage(texts: Sequence[str], langs: Languages, supported: Collection[str]) -> Triage:
     """Find each post's language and status. A given language is trusted, and a missing one is detected."""
-    given = [langs] * len(texts) if langs is None or isinstance(langs, str) else list(langs)
+    for_all = langs is None or isinstance(langs, str)
+    given = [langs] * len(texts) if for_all else list(_column(langs, "languages", "lang"))
     if len(given) != len(texts):
         raise MsaError(
             f"There are {len(texts)} texts but {len(given)} languages. Give one for each, or none."

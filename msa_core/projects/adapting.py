@@ -13,7 +13,7 @@ from msa_core.analysis.estimates import wilson
 from msa_core.analysis.matching import repeat_keys, searchable
 from msa_core.analysis.scored import Analysis
 from msa_core.errors import MsaError
-from msa_core.models.base import FitOptions, Model
+from msa_core.models.base import Model
 from msa_core.models.loading import load_model
 from msa_core.progress import Reporter, part
 from msa_core.projects.corrections import checked_posts
@@ -64,7 +64,7 @@ def leave_posts(posts: pd.DataFrame, folder: Path) -> None:
 
 def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
     """Run the adapting job. ``model`` is the identity of the model to adapt, and ``name`` the new one's."""
-    from msa_core.training.trainer import train_model
+    from msa_core.training.plan import TrainingPlan, fitted
 
     posts, _ = read_frame(folder / _POSTS_FILE, _HOLDS)
     if problem := shortfall(posts):
@@ -76,23 +76,23 @@ def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str
         )
     held, others = (posts[posts["role"] == role] for role in ("held out", "unchecked"))
     before = _answers(start, held), _answers(start, others)
-    options = FitOptions(start_from=start, checkpoints=folder, report=part(report, 0.05, 0.9))
     training = posts[posts["role"] == "train"].drop(columns="role")
-    model = train_model(training, start.kind, options)
-    report(0.9, "Testing on the corrections that were held back")
-    after = _answers(model, held), _answers(model, others)
-    outcome = {
-        "from": start.identity,
-        "trained": len(training),
-        **before_and_after(held["label"].to_numpy(object), before[0], after[0]),
-        "unchecked": len(others),
-        "unchecked_changed": int((before[1] != after[1]).sum()),
-    }
-    model.card["review"] = outcome
-    workspace = Workspace()
-    with workspace.lock("models"):
-        name = workspace.free_name("models", arguments["name"])
-        model.save(workspace.path_for("models", name))
+    plan = TrainingPlan(arguments["name"])
+    with fitted(plan, training, folder / "checkpoints", part(report, 0.05, 0.9), start) as model:
+        report(0.9, "Testing on the corrections that were held back")
+        after = _answers(model, held), _answers(model, others)
+        outcome = {
+            "from": start.identity,
+            "trained": len(training),
+            **before_and_after(held["label"].to_numpy(object), before[0], after[0]),
+            "unchecked": len(others),
+            "unchecked_changed": int((before[1] != after[1]).sum()),
+        }
+        model.card["review"] = outcome
+        workspace = Workspace()
+        with workspace.lock("models"):
+            name = workspace.free_name("models", arguments["name"])
+            model.save(workspace.path_for("models", name))
     write_frame(folder / "held-out.safetensors", _HOLDS, held.assign(before=before[0], after=after[0]), {})
     return {"model": name, **outcome}
 

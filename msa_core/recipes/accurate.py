@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from msa_core.models.base import FitOptions, Model
+from msa_core.models.blend import Blend
 from msa_core.models.encoder.model import EncoderModel
 from msa_core.models.registry import read_model
 from msa_core.progress import Reporter, part, silent
@@ -93,8 +94,8 @@ def build_accurate(
     """Blend the encoder with the installed starter, calibrate the pair, and write ``models/accurate``."""
     model = finished_encoder(data, work, report, device)
     assert isinstance(model, EncoderModel)
-    model.starter_share = STARTER_SHARE
-    model.card["starter"] = read_model(out / "models" / f"starter{SUFFIX}").digest
+    model.blend = Blend.of(str(out / "models" / f"starter{SUFFIX}"), STARTER_SHARE)
+    model.card["starter"] = model.blend.digest
     model.calibrate(dev_rows(labelled_rows(data)), BALANCE)
     model.save(out / "models" / f"accurate{SUFFIX}")
 

@@ -1,11 +1,12 @@
-"""One training from names to a stored model: what ``msa train`` and the Train page's job both run."""
+"""The one path of training, which ``msa train``, ``msa_core.train``, and the Train and Review pages run."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,13 @@ from msa_core.models.encoder.download import fetch
 from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.models.loading import HUB_PREFIX, load_model
 from msa_core.models.registry import get_kind
+from msa_core.preprocessing import PRESETS
 from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import Reporter
 from msa_core.storage import SUFFIX, read_header
+from msa_core.training import trainer
 from msa_core.training.rows import TRANSLATION, data_hash, training_mask
-from msa_core.training.trainer import check_kind, train_model
+from msa_core.training.trainer import check_kind
 from msa_core.workspace import Workspace
 from msa_core.workspace.tables import read_frame, write_frame
 
@@ -69,9 +72,14 @@ class TrainingPlan:
 
     def check(self) -> None:
         """Raise now the errors that would otherwise come only after the posts have been read."""
-        workspace = Workspace()
         if self.target.is_dir():
             raise MsaError(f"{self.target} is a folder. Give the model another name.")
+        self._check_choices(bool(self.start_from))
+
+    def _check_choices(self, adapts: bool) -> None:
+        workspace = Workspace()
+        if self.preset not in PRESETS:
+            raise MsaError(f"There is no preset '{self.preset}'.", f"Choose {' or '.join(PRESETS)}.")
         for model in filter(None, (self.start_from, self.teacher)):
             if not model.startswith(HUB_PREFIX):
                 workspace.find("models", model)
@@ -79,7 +87,7 @@ class TrainingPlan:
             check_kind(self.kind)
         if self.space:
             workspace.find("spaces", self.space)
-        if self.space and self.start_from:
+        if self.space and adapts:
             raise MsaError(
                 "An adapted model keeps its own word vectors.",
                 "Give a model to adapt or a space, not both.",
@@ -103,26 +111,49 @@ def parse_settings(lines: list[str]) -> dict[str, str]:
 def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report: Reporter) -> dict[str, Any]:
     """Train and save the model, and return its description. After a crash it resumes from its checkpoint."""
     plan.check()
+    path = plan.target
+    with fitted(plan, posts, checkpoints, report) as model:
+        model.name = path.stem
+        model.save(path)
+    facts = {"name": model.name, "model": model.identity, "kind": model.kind, "path": str(path)}
+    return {**model.card, **facts, "languages": list(model.languages)}
+
+
+@contextmanager
+def fitted(
+    plan: TrainingPlan,
+    posts: pd.DataFrame,
+    checkpoints: Path | None,
+    report: Reporter,
+    start: Model | None = None,
+) -> Iterator[Model]:
+    """Train as the plan says, and yield the model. Its checkpoints are deleted once the block succeeds.
+
+    ``start`` is a loaded model to adapt, in place of the plan's ``start_from``.
+    """
+    plan._check_choices(bool(start or plan.start_from))
     if plan.device not in ("auto", "cpu"):
         from msa_core.models.devices import pick_device
 
         pick_device(plan.device)
     report(0.0, "Opening what the model starts from")
     origin = plan.start_from or (DEFAULT_STUDENT if plan.teacher and not plan.space else None)
-    start = load_model(origin) if origin else None
+    start = start or (load_model(origin, plan.device) if origin else None)
     kind = plan.kind or (start.kind if start and not plan.teacher else DEFAULT_KIND)
     needs_space = check_kind(kind, start).needs_space and start is None
     space = plan.space or (DEFAULT_SPACE if needs_space else None)
     if origin and plan.teacher == origin:
         raise MsaError(f"'{origin}' cannot teach itself anything. Choose a more accurate teacher.")
-    teacher = load_model(plan.teacher) if plan.teacher else None
-    for repo in filter(None, (pretrained_base(kind, plan.settings, start), getattr(teacher, "repo", ""))):
-        _download(repo, report)
+    teacher = load_model(plan.teacher, plan.device) if plan.teacher else None
+    if repo := pretrained_base(kind, plan.settings, start):
+        _download(repo, getattr(start, "revision", plan.settings.get("revision", "")), report)
+    if repo := getattr(teacher, "repo", ""):
+        _download(repo, getattr(teacher, "revision", ""), report)
     # A checkpoint is only good for the very same work, so its folder is named after all of that.
     space_version = read_header(Workspace().find("spaces", space)).digest if space else None
     splits = data_hash(posts.reindex(columns=["split"]).rename(columns={"split": "text"}))
     work = [__version__, asdict(plan), data_hash(posts), splits, start and start.digest, space_version]
-    folder = checkpoints / hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
+    folder = checkpoints and checkpoints / hashlib.sha256(json.dumps(work).encode()).hexdigest()[:16]
     options = FitOptions(
         space=load_space(space) if space else None,
         preset=plan.preset,
@@ -137,19 +168,14 @@ def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report:
     if teacher:
         from msa_core.training.distillation import distil
 
-        if hasattr(teacher, "device"):
-            teacher.device = plan.device
         model = distil(_teaching_posts(posts, plan.splits), teacher, options)
     else:
-        model = train_model(posts, kind, options, plan.splits)
+        model = trainer.train_model(posts, kind, options, plan.splits)
     if space:
         model.card["space"] = Path(space).name
-    path = plan.target
-    model.name = path.stem
-    model.save(path)
-    shutil.rmtree(folder, ignore_errors=True)
-    facts = {"name": model.name, "model": model.identity, "kind": model.kind, "path": str(path)}
-    return {**model.card, **facts, "languages": list(model.languages)}
+    yield model
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def pretrained_base(kind: str, settings: Mapping[str, Any], start: Model | None = None) -> str:
@@ -159,9 +185,9 @@ def pretrained_base(kind: str, settings: Mapping[str, Any], start: Model | None 
     return str(getattr(start, "repo", "") or settings.get("base", EncoderSettings.base))
 
 
-def _download(repo: str, report: Reporter) -> None:
+def _download(repo: str, revision: str, report: Reporter) -> None:
     """Download a model with the whole progress bar, then reset the bar for training."""
-    fetch(repo, report)
+    fetch(repo, report, revision)
     report(0.0, "Opening what the model starts from")
 
 

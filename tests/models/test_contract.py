@@ -1,5 +1,6 @@
 """What every model kind promises. Kinds that download are tested beside their own code."""
 
+import pickle
 from dataclasses import replace
 from functools import cache
 
@@ -65,6 +66,11 @@ def test_it_learns_every_language(kind, model):
     assert model.kind == kind
     assert set(model.languages) == {"en", "ja", "zh"}
     assert right.groupby(TEST["lang"]).mean().min() >= 0.8
+
+
+def test_it_can_be_pickled_after_use(model):
+    said = model.predict(TEST["text"], TEST["lang"])
+    assert pickle.loads(pickle.dumps(model)).predict(TEST["text"], TEST["lang"]).equals(said)
 
 
 def test_answers_are_consistent(kind, model):

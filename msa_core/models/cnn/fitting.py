@@ -1,13 +1,13 @@
 """Training the parts of a ``cnn`` model, from scratch or from another model."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.models.base import FitOptions
-from msa_core.models.cnn.model import CnnModel
 from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.ngram_training import train_ngrams
 from msa_core.models.cnn.ngrams import NgramWeights
@@ -25,8 +25,8 @@ Parts = tuple[Tokenizer, Vocabulary, CnnWeights, NgramWeights | None, CnnSetting
 
 def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Parts:
     """Tokenise the posts, add their new words to the vocabulary, then train the n-gram model and the CNN."""
-    start = options.start_from
-    if start is not None and not isinstance(start, CnnModel):
+    start: Any = options.start_from
+    if start is not None and not isinstance(getattr(start, "weights", None), CnnWeights):
         raise MsaError(f"'{start.name}' is not a cnn model. Adapt it as the kind '{start.kind}'.")
     if start is None:
         tokenizer = Tokenizer(options.preset, options.chinese_segmenter)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from msa_core.models.base import FitOptions, Model, Scores
+from msa_core.models.base import Cache, FitOptions, Model, Scores
 from msa_core.models.cnn.ngrams import NgramWeights
 from msa_core.models.cnn.settings import CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
@@ -52,8 +51,7 @@ class CnnModel(Model):
         self.settings = settings
         self.rates = rates
         self.trained_languages = tuple(trained_languages)
-        self._seen: dict[str, SeenWords] = {}
-        self._lock = threading.Lock()
+        self._seen = Cache()
 
     @classmethod
     def fit(cls, train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Self:
@@ -80,7 +78,7 @@ class CnnModel(Model):
 
     def _read(self, texts: list[str], lang: str) -> tuple[Sequences, Sequences, list[Array]]:
         """Return the posts as indices into the n-gram terms and as word-table rows, and those terms."""
-        with self._lock:
+        with self._seen.lock:
             if sum(seen.size for seen in self._seen.values()) > _MAX_SEEN_BYTES:
                 self._seen.clear()
             # Taken out while it changes, so that an interrupted call leaves nothing half learned.

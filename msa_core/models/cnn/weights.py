@@ -51,6 +51,9 @@ class CnnWeights:
     def _responses(self) -> Responses:
         return Responses(self.codes, self.scales, self.taps)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_responses"}
+
     def arrays(self) -> dict[str, Array]:
         """Return the weights by name."""
         named = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "taps"}

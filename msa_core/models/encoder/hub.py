@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +13,9 @@ import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.languages import LANGUAGES
-from msa_core.models.base import FitOptions, Model, Scores
+from msa_core.models.base import Cache, FitOptions, Model, Scores
 from msa_core.models.calibration import softmax
-from msa_core.models.encoder.download import fetch, loading
+from msa_core.models.encoder.download import fetch, loading, local_folder, revision_of
 from msa_core.models.encoder.text import PieceTokenizer
 from msa_core.storage import Array
 
@@ -40,20 +39,22 @@ class HubModel(Model):
 
     kind = "hub"
 
-    def __init__(self, repo: str) -> None:
+    def __init__(self, repo: str, revision: str = "") -> None:
         super().__init__(LANGUAGES)
-        self.repo = repo
+        self.repo, self.revision = repo, revision
         self.name = f"hf:{repo}"
         self.device = "auto"
-        self._lock = threading.Lock()
+        self._cache = Cache()
 
     @classmethod
     def fit(cls, train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Self:
         raise MsaError("A hub classifier is used as it is. To fine-tune one, train the kind 'encoder'.")
 
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
-        with self._lock:
-            tokenizer, network, ratings = self._loaded
+        with self._cache.lock:
+            if not self._cache:
+                self._cache["loaded"] = self._load()
+            tokenizer, network, ratings = self._cache["loaded"]
             from msa_core.models.devices import memory_advice, pick_device
             from msa_core.models.encoder.network import run_sorted
 
@@ -72,9 +73,8 @@ class HubModel(Model):
         )
         return Scores(sentiment, rating, truncated)
 
-    @cached_property
-    def _loaded(self) -> tuple[PieceTokenizer, Any, Array]:
-        folder = fetch(self.repo)
+    def _load(self) -> tuple[PieceTokenizer, Any, Array]:
+        folder = fetch(self.repo, revision=self.revision)
         from transformers import AutoConfig, AutoModelForSequenceClassification
 
         with loading(self.repo):
@@ -90,17 +90,18 @@ class HubModel(Model):
     def digest(self) -> str:
         """Return the hash of the weights."""
         digest = hashlib.sha256()
-        for path in sorted(Path(fetch(self.repo)).glob("*.safetensors")):
+        for path in sorted(Path(fetch(self.repo, revision=self.revision)).glob("*.safetensors")):
             with path.open("rb") as weights:
                 digest.update(hashlib.file_digest(weights, "sha256").digest())
         return digest.hexdigest()
 
     def state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        return {"repo": self.repo}, {}
+        revision = self.revision or revision_of(self.repo, local_folder(self.repo))
+        return {"repo": self.repo, "revision": revision}, {}
 
     @classmethod
     def from_state(cls, config: dict[str, Any], arrays: dict[str, Array]) -> Self:
-        return cls(config["repo"])
+        return cls(config["repo"], config.get("revision", ""))
 
 
 def label_ratings(repo: str, names: Sequence[str]) -> Array:

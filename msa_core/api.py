@@ -1,0 +1,178 @@
+"""The functions that ``msa_core`` offers to programs. Each imports what it needs when it is called."""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msa_core.errors import MsaError
+from msa_core.labels import RATINGS, SENTIMENTS
+from msa_core.models.base import Model
+from msa_core.models.loading import load_model, set_device
+from msa_core.progress import Reporter, silent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from msa_core.data import PostTable
+    from msa_core.embeddings.vectors import Vectors
+
+Name = str | PathLike[str]
+
+_COLUMN_TYPES = {
+    "id": "str", "text": "str", "time": "datetime64[us]", "lang": "str", "topic": "str", "label": "str",
+    "rating": "Int64", "split": "str",
+}  # fmt: skip
+_LOG = logging.getLogger("msa_core")
+
+
+def load(name: Name = "starter", device: str = "auto") -> Model:
+    """Load a model: a shipped or workspace name, a file's path, or ``hf:OWNER/NAME``.
+
+    ``device`` is ``auto``, ``cpu``, ``cuda`` or ``mps``. A model that runs only on the CPU ignores it.
+    """
+    return load_model(str(name), device)
+
+
+def read_posts(path: Name, **options: str | None) -> pd.DataFrame:
+    """Read a file or a stored data set into the columns of ``msa read``, and ``split``.
+
+    ``options`` are that command's flags, such as ``text_column="Tweet"`` or ``date_order="dmy"``.
+    What the reader assumed or left out is logged as a warning.
+    """
+    import pandas as pd
+
+    posts = _read(path, options).posts
+    absent = {
+        name: pd.Series(index=posts.index, dtype=dtype)
+        for name, dtype in _COLUMN_TYPES.items()
+        if name not in posts
+    }
+    return posts.assign(**absent)[list(_COLUMN_TYPES)]
+
+
+def train(
+    posts: pd.DataFrame | Name,
+    base: Model | Name | None = None,
+    *,
+    kind: str | None = None,
+    space: Name | None = None,
+    splits: str | Iterable[str] | None = None,
+    preset: str = "default",
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    report: Reporter = silent,
+) -> Model:
+    """Train a model as ``msa train`` does, and return it without storing it.
+
+    With ``base`` it adapts that model, which stays as it is; without, it trains a new one of ``kind``.
+    The ``train`` rows (or ``splits``) and those with no split train, ``dev`` rows stop and calibrate,
+    and ``test`` rows are only scored. ``model.card`` has the scores and notes.
+    """
+    from msa_core.training.plan import TrainingPlan, fitted
+    from msa_core.training.rows import training_posts
+
+    names = splits.split(",") if isinstance(splits, str) else list(splits or ())
+    plan = TrainingPlan(
+        name="trained",
+        kind=kind and kind.lower(),
+        space=fspath(space) if space else None,
+        preset=preset,
+        settings=dict(settings or {}),
+        splits=[name.strip() for name in names if name.strip()] or None,
+        seed=seed,
+        device=str(device).lower(),
+    )
+    start = None if base is None else _model(base, plan.device)
+    frame = training_posts(_table(posts), plan.translation_column)
+    with fitted(plan, frame, None, report, start) as model:
+        model.name = f"{start.name}-adapted" if start else model.kind
+        set_device(model, plan.device)
+    return model
+
+
+def evaluate(model: Model | Name, posts: pd.DataFrame | Name, split: str | None = None) -> dict[str, Any]:
+    """Score a model on labelled posts, or on one ``split``; return what ``msa evaluate --json`` prints."""
+    from msa_core.evaluation.runs import scored_run
+    from msa_core.evaluation.splits import in_split
+
+    table = _table(posts)
+    run = scored_run(_model(model), in_split(table.posts, split), Path(table.name).stem, split)
+    return dict(json.loads(json.dumps(run.metrics()), parse_constant=lambda _: None))
+
+
+def add_language(
+    model: Model | Name,
+    vectors: Vectors | Name,
+    pairs: Sequence[tuple[str, str]] | Name,
+    lang: str | None = None,
+) -> Model:
+    """Return a copy of a ``cnn`` model that also reads another language, learned from no labelled post.
+
+    ``vectors`` are that language's word vectors: a stored name, or a file together with its ``lang``.
+    ``pairs`` are about 1,000 word pairs (English, other), or a file of them.
+    """
+    from msa_core.alignment.dictionaries import read_dictionary
+    from msa_core.embeddings.building import checked_language, vectors_from
+    from msa_core.training import new_language
+
+    if isinstance(vectors, str | PathLike):
+        vectors = vectors_from(fspath(vectors), lang and checked_language(lang), new_language.MAX_WORDS)
+        if lang is None and vectors.lang == "en":
+            raise MsaError("The language of the vectors is missing.", "Give it, as in lang='nl'.")
+    if isinstance(pairs, str | PathLike):
+        pairs = read_dictionary(Path(pairs), vectors.lang)
+    return new_language.add_language(_model(model), vectors, pairs)
+
+
+def _model(model: object, device: str = "auto") -> Model:
+    if isinstance(model, str | PathLike):
+        return load(model, device)
+    if not isinstance(model, Model):
+        raise MsaError(f"The model is a {type(model).__name__}.", "Give a model from load(), or its name.")
+    return model
+
+
+def _read(path: object, options: Mapping[str, Any]) -> PostTable:
+    from msa_core.data import ReadOptions
+    from msa_core.workspace.datasets import load_posts
+
+    if not isinstance(path, str | PathLike):
+        raise MsaError(f"Posts cannot be read from a {type(path).__name__}.", "Give the path of a file.")
+    known = [each.name for each in fields(ReadOptions)]
+    if unknown := [name for name in options if name not in known]:
+        raise MsaError(f"There is no reading option '{unknown[0]}'.", f"Choose among {', '.join(known)}.")
+    table = load_posts(fspath(path), ReadOptions(**options))
+    for note in table.notes:
+        _LOG.warning(note)
+    return table
+
+
+def _table(posts: object) -> PostTable:
+    """Return labelled posts as a table. A frame with other columns or labels is read as a file is."""
+    import pandas as pd
+
+    from msa_core import data
+
+    if isinstance(posts, str | PathLike):
+        return _read(posts, {"need_labels": True})
+    if not isinstance(posts, pd.DataFrame):
+        raise MsaError(
+            f"The posts are a {type(posts).__name__}.",
+            "Give a DataFrame with the columns text and label, or the path of a file.",
+        )
+    if posts.empty:
+        raise MsaError("The DataFrame has no posts.", "Give at least one row with a text and a label.")
+    scales = {name: scale for name, scale in (("label", SENTIMENTS), ("rating", RATINGS)) if name in posts}
+    ours = "text" in posts and posts.columns.is_unique and bool(scales)
+    if ours and all(posts[name].dropna().isin(scale).all() for name, scale in scales.items()):
+        posts = posts.reset_index(drop=True)
+        return data.PostTable(posts, posts, {}, "posts")
+    content = posts.to_csv(index=False).encode(errors="replace")
+    return data.read_posts(data.NamedBytes("posts.csv", content), data.ReadOptions(need_labels=True))
