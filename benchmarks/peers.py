@@ -22,7 +22,7 @@ def shipped(name: str) -> Answer:
     return lambda texts, langs: list(model.predict_columns(texts)["sentiment"])
 
 
-def xlm_r() -> Answer:
+def xlm_r(dtype: str = "float32") -> Answer:
     """Return XLM-T's architecture as transformers runs it. Its head is untrained, so it gives no answers."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -30,7 +30,7 @@ def xlm_r() -> Answer:
     repo = "FacebookAI/xlm-roberta-base"
     tokenizer = AutoTokenizer.from_pretrained(repo)
     network = AutoModelForSequenceClassification.from_pretrained(
-        repo, num_labels=3, use_safetensors=True
+        repo, num_labels=3, use_safetensors=True, dtype=dtype
     ).eval()
 
     def answer(texts: list[str], langs: list[str]) -> list[None]:

@@ -29,6 +29,7 @@ def test_the_wheel_classifies_and_serves_without_writing_into_itself(tmp_path, b
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     before = files_of(site)
+    assert site / "msa_core" / "py.typed" in before
     here = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
     msa = [sys.executable, "-m", "msa_core.cli"]
 

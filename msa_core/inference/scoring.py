@@ -29,7 +29,7 @@ class _Chunk:
 
     columns: Columns
     places: list[int | None]
-    text: int
+    texts: Sequence[Any]
     lang: int | str | None
 
 
@@ -80,10 +80,9 @@ class ScoringPass:
         def chunks() -> Iterator[_Chunk]:
             for number, table in enumerate(tables):
                 places = [table.names.index(name) if name in table.names else None for name in kept]
-                text = table.names.index(table.roles["text"])
                 for columns in table.chunks(self.scorer.chunk_rows):
                     shares.append((number + table.share_read()) / count)
-                    yield _Chunk(columns, places, text, lang or table.place("lang"))
+                    yield _Chunk(columns, places, table.texts(columns), lang or table.place("lang"))
 
         for piece, tally in self.run_chunks(partial(_score, self.scorer, self.schema, self.kind), chunks()):
             self.tally.add(tally)
@@ -116,7 +115,7 @@ def ordered_results(
 
 
 def _score(scorer: Scorer, schema: Schema, kind: str, chunk: _Chunk) -> tuple[Any, Tally]:
-    texts = cell_texts(chunk.columns[chunk.text])
+    texts = cell_texts(chunk.texts)
     langs = languages(cell_texts(chunk.columns[chunk.lang])) if isinstance(chunk.lang, int) else chunk.lang
     results = scorer.score(texts, langs)
     kept: list[Sequence[Any]] = [

@@ -192,3 +192,9 @@ def test_an_interrupted_run_leaves_no_result_and_no_process(tmp_path, name, work
         if name == "SIGKILL"
         else not left
     )
+
+
+def test_a_reddit_post_is_scored_with_its_title(msa, tmp_path):
+    (tmp_path / "reddit.csv").write_text("title,selftext\nI love this kettle,\n")
+    header, row = msa("classify", tmp_path / "reddit.csv").stdout.splitlines()
+    assert header.startswith("title,selftext,msa_lang,") and ",ok,positive," in row

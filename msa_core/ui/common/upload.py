@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from msa_core.data import AmbiguityError, NamedBytes, PostTable
-from msa_core.data.formats import SUFFIXES
+from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.errors import Message
 from msa_core.ui.common.messages import literal
 from msa_core.ui.common.upload_labels import labels_settled, meaning_form
@@ -43,7 +43,7 @@ def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
     """
     chosen = st.file_uploader(
         "Labelled posts" if need_labels else "A file of posts",
-        type=[*SUFFIXES, ".gz"],
+        type=list(UPLOAD_SUFFIXES),
         key=f"{key}-file",
         on_change=_take_file,
         args=(key,),
@@ -105,6 +105,13 @@ def _show_problem(upload: Upload) -> None:
     problem = upload.problem
     if isinstance(problem, AmbiguityError):
         st.warning(literal(problem.question), icon=":material/help:")
+        if problem.option == "export_day":
+            if day := st.date_input(
+                "When was the file exported?", None, key=f"{upload.token}-day", width=260
+            ):
+                upload.choose(export_day=day.isoformat())
+                st.rerun()
+            return
         dates = problem.option == "date_order"
         choices = {each: _DATE_ORDERS[each] if dates else each for each in problem.choices}
         label = "How are the dates written?" if dates else "Which column holds the posts?"

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from msa_core.errors import MsaError
-from msa_core.papers.balikas2017.models.lexicon_sources import MAX_FILE_BYTES, read_lexicon_file
+from msa_core.papers.balikas2017.models.lexicon_sources import MAX_FILE_BYTES, SOURCES, read_lexicon_file
 from msa_core.papers.balikas2017.models.lexicons import Lexicon, lexicon_notes, load_lexicons
 from msa_core.preprocessing import Tokenizer
 
@@ -92,3 +94,8 @@ def test_a_language_with_no_lexicon_is_noted():
     assert [lexicon.name for lexicon in lexicons] == ["vader", "emoji"]
     assert "used for German" in lexicon_notes(lexicons, ["en", "de"])[0]
     assert load_lexicons(["none"], LANGS) == []
+
+
+def test_without_the_extra_the_note_names_its_package(monkeypatch):
+    monkeypatch.setitem(SOURCES, "mlask", replace(SOURCES["mlask"], module="not_installed"))
+    assert lexicon_notes(load_lexicons(["packages"], ["ja"]), ["ja"])[0].endswith("pip install pymlask")

@@ -112,3 +112,10 @@ def test_a_label_column_with_an_odd_name_can_be_chosen():
 def test_other_formats_upload(kind):
     app = uploaded(table_bytes(pd.DataFrame({"id": ["007"], "text": ["NA"]}), kind), f"posts.{kind}")
     assert (column(app, "id"), column(app, "text")) == (["007"], ["NA"])
+
+
+def test_relative_times_ask_for_the_day_of_the_export():
+    app = uploaded("text,time\nLovely tea,2 days ago\n")
+    assert app.session_state["table"] is None and "--" not in app.warning[0].value.replace("\\", "")
+    app.date_input[0].set_value("2026-03-10").run()
+    assert [time.date().isoformat() for time in column(app, "time")] == ["2026-03-08"]
