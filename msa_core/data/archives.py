@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -33,7 +32,9 @@ def unzipped(name: str, stream: IO[bytes], stack: ExitStack) -> tuple[str, IO[by
 
 def untarred(name: str, stream: IO[bytes], stack: ExitStack) -> tuple[str, IO[bytes], int]:
     """Return the name, bytes and size of the file inside a tar archive."""
-    with _archive_errors(name), tarfile.open(fileobj=stream, mode="r:") as archive:
+    import tarfile
+
+    with _archive_errors(name, tarfile.TarError), tarfile.open(fileobj=stream, mode="r:") as archive:
         files = {
             each.name.removeprefix("./"): each for each in archive if each.isfile() and not each.issparse()
         }
@@ -51,10 +52,10 @@ def archive_member(name: str, stream: IO[bytes], path: str) -> bytes | None:
 
 
 @contextmanager
-def _archive_errors(name: str) -> Iterator[None]:
+def _archive_errors(name: str, damaged: type[Exception] = zipfile.BadZipFile) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError) as error:
+    except (damaged, zlib.error, EOFError, RuntimeError) as error:
         raise MsaError(
             f"{name} is damaged, incomplete or locked with a password.", "Save or download it again."
         ) from error

@@ -99,9 +99,10 @@ def _describes_columns(header: Sequence[str], row: Sequence[str], rest: Sequence
 
     The signs are a cell that reads like a label, and a word on top of a column of numbers or dates.
     """
-    labels, misfits, others = 0, 0, 0
+    labels, misfits, others, dashes = 0, 0, 0, 0
     for place, (name, cell) in enumerate(zip(header, map(str.strip, row), strict=False)):
         if is_gap(cell):
+            dashes += cell == "-" and len(header) > 1 and plain(name[:100]) not in NAMES["text"]
             continue
         if _NUMBER_OR_DATE.fullmatch(cell):
             return False
@@ -120,7 +121,7 @@ def _describes_columns(header: Sequence[str], row: Sequence[str], rest: Sequence
         others += not (is_label or is_misfit)
     if others:
         return misfits > 2 or (labels > 1 and misfits > 1)
-    return bool(rest) and (misfits > 0 or labels > 1)
+    return bool(rest) and (misfits > 0 or labels > 1 or (dashes > 0 and not labels))
 
 
 def _first_spanning(rows: Sequence[Sequence[str]]) -> int:

@@ -20,6 +20,7 @@ _DESCRIBES_POST = re.compile(
     r"name|user|author|profile|bio$|location|address|place|city|country|source|device|url|link|mail|tags"
     r"|名$|名前|住所|地域|プロフィール|昵称|名称|地址|位置|简介|来源|工具"
 )
+_MAX_CHOICES = 12
 _MAX_CHOICE_BYTES = 22
 _OTHER_ROLES = frozenset(name for role, names in NAMES.items() if role != "text" for name in names)
 _NO_ANSWER = frozenset(("no", "nothing", "nil", "no comment", ".", "なし", "特になし", "无", "無", "没有"))
@@ -117,7 +118,7 @@ def _is_rival(name: str, cells: list[str]) -> bool:
     """Return whether a column holds free text. Answers chosen from a list are short, and repeat."""
     distinct = len(set(cells))
     is_long = len("".join(cells).encode("utf-8", "replace")) > _MAX_CHOICE_BYTES * len(cells)
-    if 2 * distinct <= len(cells) and not (is_long and distinct > 1):
+    if distinct <= min(len(cells) / 2, _MAX_CHOICES) and not (is_long and distinct > 1):
         return False
     if _QUESTION.search(name):
         return _has_letters(cells) and not are_times(cells)

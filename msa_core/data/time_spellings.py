@@ -22,6 +22,7 @@ _DAY_PARTS = {
 }
 _DAY_PART = rf"{'|'.join(word for word in _DAY_PARTS if not word.isascii())}|(?<![a-z])[ap]\.? ?m(?![a-z])\.?"
 _CLOCK = re.compile(
+    r"(?![/.-]|\d+[/.-])"  # This only makes the search pass over a date quickly.
     rf"(?:(?<=\d)t|(?P<before>{_DAY_PART}) ?|(?<![\d:]))"
     r"(?P<hour>\d{1,2})"
     r"(?:(?::|[時时点點시] ?)(?P<minute>\d{1,2})[分분]?"

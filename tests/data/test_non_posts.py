@@ -34,6 +34,7 @@ def test_qualtrics_extra_headers_are_not_posts(read_rows):
         ["(free text)", "(count)", ""],
         ["string", "integer", "yyyy-mm-dd"],
         ["", "件", ""],
+        ["", "-", ""],
         ["-", "thousands", "-"],
         ["free text", "thousands", "ISO 8601"],
         ["What would you change?", "", "Date"],

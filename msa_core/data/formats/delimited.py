@@ -2,11 +2,10 @@
 
 import csv
 import re
-import statistics
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from msa_core.data import limits
 from msa_core.data.header import HEAD_ROWS, Header, find_header
@@ -111,7 +110,7 @@ def _try(separator: str, head: list[str], options: ReadOptions, skip: int = 0) -
         ends[header.start],
         regular / len(widths) if widths else 1.0,
         unnamed,
-        max(len(header.cells), statistics.median_low(widths or [0])),
+        max(len(header.cells), _usual_width(body)),
         2 * sum(row[0].isdigit() for row in body) > len(body),
     )
 
@@ -119,7 +118,7 @@ def _try(separator: str, head: list[str], options: ReadOptions, skip: int = 0) -
 def _with_unnamed_columns(header: Header, body: list[list[str]]) -> tuple[Header, str]:
     """Widen a header that is shorter than nearly every row, and say where. Commas in prose do not count."""
     named = len(header.cells)
-    width = statistics.median_low(map(len, body or [[]]))
+    width = _usual_width(body)
     wide = [row for row in body if len(row) == width]
     if (
         named < 2
@@ -156,6 +155,10 @@ def _with_unnamed_columns(header: Header, body: list[list[str]]) -> tuple[Header
     ), f"The unnamed columns were taken to be the last: {listed(names[named:])}."
 
 
+def _usual_width(rows: list[list[str]]) -> int:
+    return sorted(map(len, rows))[(len(rows) - 1) // 2] if rows else 0
+
+
 def _letters(cell: str) -> int:
     return sum(map(str.isalpha, cell[:200]))
 
@@ -163,34 +166,30 @@ def _letters(cell: str) -> int:
 def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -> Iterator[Row]:
     """Yield the rows. A spreadsheet's CSV takes the first branch for each; the rest is for damaged files."""
     width, separator = len(shape.header.names), shape.separator
-    numbered = enumerate(islice(source.lines(), shape.skipped_lines, None), shape.skipped_lines + 1)
+    lines = islice(source.lines(), shape.skipped_lines, None)
     is_usual = str.isdigit if shape.numbered and width > 1 else str.strip
     headings = {plain(row[0]) for row in (shape.header.cells, *shape.header.subheaders) if row}
-    record: list[tuple[int, str]] = []
-    again: deque[tuple[int, str]] = deque()
+    record: list[str] = []
+    again: deque[str] = deque()
+    lines_before = shape.skipped_lines
 
-    def feed() -> Iterator[str]:
-        while again:
-            record.append(again.popleft())
-            yield record[-1][1]
-        for each in numbered:
-            record.append(each)
-            yield each[1]
+    def line_number() -> int:
+        return lines_before + reader.line_num - len(record) + 1
 
     def note(what: str, remedy: str = "") -> None:
         if not any(what in each for each in notes):
-            notes.append(Message(f"Some rows have {what}; the first is on line {record[0][0]:,}.", remedy))
+            notes.append(Message(f"Some rows have {what}; the first is on line {line_number():,}.", remedy))
 
     def mended(row: list[str]) -> list[str] | None:
         content = "".join(row).strip()
         if width == 1 and len(row) == 1:  # An empty post is written as "", and a blank line is no row.
-            return row if record[0][1].strip() not in ("", "```") else None
+            return row if record[0].strip() not in ("", "```") else None
         if not content or content == "```":
             return None
         if len(row) > width and "".join(row[width:]).strip():
             if not text_is_last:
                 raise MsaError(
-                    f"Line {record[0][0]:,} of {source.name} has {len(row)} cells, but the table has "
+                    f"Line {line_number():,} of {source.name} has {len(row)} cells, but the table has "
                     f"{width} columns.",
                     f"Put text that holds {separator!r} in double quotes, or name each column in the header.",
                 )
@@ -207,7 +206,7 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
 
     def check_quoted_lines() -> None:
         """Catch a stray quotation mark that a later one closes, which hides the rows between the two."""
-        rows = [line.rstrip("\r\n").split(separator) for _, line in record if line.strip()]
+        rows = [line.rstrip("\r\n").split(separator) for line in record if line.strip()]
         if len(rows) > 1 and all(len(row) == width for row in rows):
             alike = _are_alike(rows)
             if alike and separator not in ",;":
@@ -219,9 +218,12 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
                 )
 
     while True:
+        # The filter passes every line on, having added it to the record, and costs less than a generator.
+        feed = filterfalse(record.append, chain((again.popleft() for _ in range(len(again))), lines))
+        reader = csv.reader(feed, delimiter=separator, skipinitialspace=shape.spaced, strict=True)
         try:
-            for row in csv.reader(feed(), delimiter=separator, skipinitialspace=shape.spaced, strict=True):
-                if len(record) > 1 and width > 1 and record[-1][1].count(separator) == width - 1:
+            for row in reader:
+                if len(record) > 1 and width > 1 and record[-1].count(separator) == width - 1:
                     check_quoted_lines()
                 if len(row) == width and is_usual(row[0]) and (width > 1 or row[0].strip() != "```"):
                     yield row
@@ -230,7 +232,7 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
                 record.clear()
             return
         except csv.Error as error:
-            number, line = record[0]
+            number, line = line_number(), record[0]
             row = line.rstrip("\r\n").split(separator)
             unclosed = len(record) > 1 or "end of data" in str(error)
             if len(row) != width or (unclosed and separator in ",;"):
@@ -242,6 +244,7 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
                 note("stray quotation marks, which were kept as text")
             again.extendleft(reversed(record[1:]))
             record.clear()
+            lines_before = number
             yield row
 
 

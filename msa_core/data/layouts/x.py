@@ -79,9 +79,9 @@ def _compared(text: str) -> str:
     return _NOT_COMPARED.sub("", text)
 
 
-def _seconds(written: str | None) -> float:
-    time = standard_time(written or "")
-    if time is None and (date := parse_date((spelling := split_time(written or "")).day, "ymd")):
+def _seconds(written: object) -> float:
+    time = standard_time(str(written))
+    if time is None and (date := parse_date((spelling := split_time(str(written)[:80])).day, "ymd")):
         time = spelling.on(date)
     return time.timestamp() if time and time.tzinfo else 0.0
 

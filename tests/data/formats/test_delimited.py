@@ -67,6 +67,11 @@ def test_stray_quotes_in_a_tsv_swallow_no_rows():
     assert cells(table) == ['"Never again', '"Best" pie in town', "fine"]
 
 
+def test_lines_are_counted_rightly_after_a_stray_quote():
+    table = read('Report\n\nid\ttext\n1\t"Never again\n2\tfine\n3\t"Best" pie\n4\n5\tfine\n', "posts.tsv")
+    assert [note.partition("line ")[2][0] for note in table.notes] == ["4", "7"]
+
+
 def test_an_unclosed_quote_names_its_line():
     with pytest.raises(MsaError, match="quotation mark on line 3"):
         read('id,text\n1,fine\n2,"cut off\n3,lost\n')
