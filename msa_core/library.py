@@ -33,7 +33,7 @@ def category_named(word: str) -> str:
     for name, category in CATEGORIES.items():
         if plain in (name, category.holds):
             return name
-    raise MsaError(f"The workspace holds no '{word}'. Choose among {', '.join(CATEGORIES)}.")
+    raise MsaError(f"The workspace holds no '{word}'.", f"Choose among {', '.join(CATEGORIES)}.")
 
 
 def describe(entry: Entry) -> dict[str, Any]:
@@ -95,7 +95,8 @@ def export_bytes(category: str, name: str, extension: str) -> bytes:
     if extension not in export_formats(category):
         choices = ", ".join(f".{each}" for each in export_formats(category))
         raise MsaError(
-            f"A {CATEGORIES[category].noun} cannot be written as '.{extension}'. End the name in {choices}."
+            f"A {CATEGORIES[category].noun} cannot be written as '.{extension}'.",
+            f"End the name in {choices}.",
         )
     if extension in TABLE_FORMATS:
         from msa_core.data.writing import table_bytes
@@ -147,7 +148,7 @@ def export_file(category: str, name: str, target: Path) -> Path:
 def is_export(path: Path) -> bool:
     """Return whether a file is, or is named like, one that MSA stored."""
     if not path.is_file():
-        raise MsaError(f"There is no file at {path}. Check the path.")
+        raise MsaError(f"There is no file at {path}.", "Check the path.")
     with path.open("rb") as file:
         return path.suffix.lower() == SUFFIX or file.read(32)[8:].startswith(b'{"__metadata__"')
 
@@ -157,7 +158,7 @@ def import_export(path: Path, name: str | None = None, replace: bool = False) ->
     holds = read_header(path).holds
     category = next((key for key, each in CATEGORIES.items() if each.holds == holds), None)
     if category is None:
-        raise MsaError(f"{path.name} holds {holds}, which the library does not keep. Choose another file.")
+        raise MsaError(f"{path.name} holds {holds}, which the library does not keep.", "Choose another file.")
     openers: dict[str, Callable[[str], object]] = {
         "models": loading.load_model,
         "spaces": load_space,
@@ -218,7 +219,7 @@ def _target(category: str, name: str | None, stem: str, replace: bool) -> Path:
     path = workspace.path_for(category, name)
     if path.exists() and not replace:
         raise MsaError(
-            f"There is already a {CATEGORIES[category].noun} named '{path.stem}'. "
-            "Choose another name, or delete it first."
+            f"There is already a {CATEGORIES[category].noun} named '{path.stem}'.",
+            "Choose another name, or delete it first.",
         )
     return path

@@ -6,6 +6,8 @@ Paths are relative to ``msa_core``. After moving or renaming something that was 
 
 # "old.module": "new.module". A package's line covers its modules, unless they have their own.
 MODULES: dict[str, str] = {
+    "alignment.maps.identity": "alignment.maps.base",
+    "alignment.maps.refined": "alignment.maps.orthogonal",
     "alignment.recipes": "alignment.space",
     "analysis.review": "projects.corrections",
     "analysis.times": "analysis.periods",
@@ -23,6 +25,7 @@ MODULES: dict[str, str] = {
     "embeddings.training": "embeddings.skipgram",
     "embeddings.writing": "embeddings.store",
     "evaluation.folds": "evaluation.splits",
+    "evaluation.measures": "evaluation.metrics",
     "models.balikas": "papers.balikas2017.models",
     "models.balikas.row_rmsprop": "papers.balikas2017.models.network",
     "models.balikas.training": "papers.balikas2017.models.bilstm_training",
@@ -63,6 +66,7 @@ MODULES: dict[str, str] = {
     "workflows.map_points": "exploration.points",
     "workflows.pack": "recipes",
     "workflows.pack.drills": "recipes.templates",
+    "workflows.pack.layout": "recipes.spaces",
     "workflows.pack.lexicons": "recipes.corpus",
     "workflows.pack.word_translation": "recipes.word_pairs",
     "workflows.pasting": "inference.pasted",
@@ -169,8 +173,8 @@ ARGUMENTS: dict[str, str] = {
     "data.options:listed(most)": "limit",
     "embeddings.building:destination(shelf)": "category",
     "embeddings.building:unused_path(shelf)": "category",
-    "evaluation.measures:measures_in(figures)": "metrics",
-    "evaluation.measures:written(figures)": "metrics",
+    "evaluation.metrics:measures_in(figures)": "metrics",
+    "evaluation.metrics:written(figures)": "metrics",
     "evaluation.results:right_answers(figures)": "metrics",
     "library:export_bytes(shelf)": "category",
     "library:export_file(shelf)": "category",

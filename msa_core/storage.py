@@ -49,8 +49,8 @@ def atomic_path(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     except OSError as error:
         raise MsaError(
-            f"Could not write {path}: {error.strerror or error}. "
-            "Check that the folder can be written to and that the disk has room."
+            f"Could not write {path}: {error.strerror or error}.",
+            "Check that the folder can be written to and that the disk has room.",
         ) from error
     finally:
         if temporary.exists():
@@ -87,7 +87,7 @@ def read_bundle(path: Path, holds: str | None = None) -> Bundle:
     """Read and verify a stored item, refusing one whose type is not ``holds``."""
     bundle = _read(path, with_arrays=True)
     if holds is not None and bundle.holds != holds:
-        raise MsaError(f"{path.name} holds {bundle.holds}, not {holds}. Choose a {holds} file.")
+        raise MsaError(f"{path.name} holds {bundle.holds}, not {holds}.", f"Choose a {holds} file.")
     if content_digest(bundle.meta, bundle.arrays) != bundle.digest:
         raise _damaged(path)
     return bundle
@@ -95,7 +95,7 @@ def read_bundle(path: Path, holds: str | None = None) -> Bundle:
 
 def _read(path: Path, with_arrays: bool) -> Bundle:
     if not path.is_file():
-        raise MsaError(f"There is no file at {path}. Check the path.")
+        raise MsaError(f"There is no file at {path}.", "Check the path.")
     try:
         with safe_open(path, "np") as stored:
             header = json.loads(stored.metadata()["msa"])
@@ -107,13 +107,13 @@ def _read(path: Path, with_arrays: bool) -> Bundle:
     except (SafetensorError, OSError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise _damaged(path) from error
     raise MsaError(
-        f"{path.name} has format {header['format']}, newer than this release reads "
-        f"({FORMAT_VERSION}). Upgrade MSA to open it."
+        f"{path.name} has format {header['format']}, newer than this release reads ({FORMAT_VERSION}).",
+        "Upgrade MSA to open it.",
     )
 
 
 def _damaged(path: Path) -> MsaError:
-    return MsaError(f"{path.name} is damaged or was not made by MSA. Export or copy it again.")
+    return MsaError(f"{path.name} is damaged or was not made by MSA.", "Export or copy it again.")
 
 
 def pack_strings(strings: Sequence[str]) -> Array:
@@ -127,7 +127,7 @@ def unpack_strings(packed: Array) -> list[str]:
     stream = zlib.decompressobj()
     raw = stream.decompress(packed.tobytes(), MAX_UNPACKED_BYTES)
     if not stream.eof:
-        raise MsaError("A stored word list is cut short or over 512 MB. Export the file again.")
+        raise MsaError("A stored word list is cut short or over 512 MB.", "Export the file again.")
     return list(json.loads(raw.decode("utf-8", "surrogatepass")))
 
 

@@ -16,7 +16,7 @@ from msa_core.ui.common.messages import errors_shown, literal
 def compare_maps() -> None:
     langs = stored_vectors()
     if len(langs) < 2:
-        raise MsaError("Aligning needs the vectors of two languages. Add some under Your own vectors.")
+        raise MsaError("Aligning needs the vectors of two languages.", "Add some under Your own vectors.")
     columns = st.columns([3, 2, 3, 3])
     target = columns[1].selectbox("Into", list(langs), key="align-target")
     others = [name for name, lang in langs.items() if lang != langs[target]]
@@ -26,7 +26,7 @@ def compare_maps() -> None:
     methods = columns[2].multiselect("Maps", list(METHODS), ["tm", "ot"], measures.method_title, help=about)
     pairs = columns[3].select_slider("Training pairs (K)", (100, 250, 500, *PAPER_SIZES), 3000)
     if len({langs[name] for name in sources}) < len(sources):
-        raise MsaError("Two of the chosen sets are in one language. Keep one set a language.")
+        raise MsaError("Two of the chosen sets are in one language.", "Keep one set a language.")
 
     with st.expander("Dictionaries and retrieval", expanded=any(name not in shipped for name in sources)):
         *places, last = st.columns([2] * len(sources) + [1])

@@ -7,8 +7,7 @@ import streamlit as st
 from msa_core.papers import PAPERS
 from msa_core.ui.common.messages import errors_shown
 from msa_core.ui.compare.papers import paper_section
-from msa_core.ui.compare.runs import runs_section
-from msa_core.ui.compare.shipped import shipped_section
+from msa_core.ui.compare.runs import runs_section, shipped_section
 
 SECTIONS = {"Shipped models": shipped_section, "Your runs": runs_section} | {
     title: partial(paper_section, paper) for paper, title in PAPERS.items()

@@ -64,8 +64,8 @@ class Aligner:
         for vectors in (target, source):
             if not np.isfinite(vectors.matrix).all():
                 raise MsaError(
-                    f"The {language_name(vectors.lang)} vectors hold NaN or infinite values. "
-                    "Import them again from their file, which leaves such words out."
+                    f"The {language_name(vectors.lang)} vectors hold NaN or infinite values.",
+                    "Import them again from their file, which leaves such words out.",
                 )
         self.target, self.source, self.seed = target, source, seed
         self.pivots = select_pivots(target, source, dictionary, held_out)
@@ -77,7 +77,7 @@ class Aligner:
     def usable(self, pairs: int) -> int:
         """Return K, or the number of training pairs if that is fewer."""
         if pairs < 1:
-            raise MsaError(f"A map cannot be fitted on {pairs} pairs. Try 1000.")
+            raise MsaError(f"A map cannot be fitted on {pairs} pairs.", "Try 1000.")
         return min(pairs, len(self.pivots.train))
 
     def mapped(self, method: str, pairs: int) -> tuple[Vectors, Vectors]:

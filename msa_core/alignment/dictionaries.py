@@ -32,17 +32,19 @@ def read_dictionary(path: Readable, lang: str) -> list[Pair]:
     with read_errors(name), ExitStack() as stack:
         file = open_source(path, None, stack)
         if file.size > MAX_DICTIONARY_BYTES:
-            raise MsaError(f"{name} is over {MAX_DICTIONARY_BYTES >> 20} MB. Keep only the commoner words.")
+            raise MsaError(
+                f"{name} is over {MAX_DICTIONARY_BYTES >> 20} MB.", "Keep only the commoner words."
+            )
         if file.head.startswith(b"PK\x03\x04"):
-            raise MsaError(f"{name} is a workbook. Save the word pairs as CSV.")
+            raise MsaError(f"{name} is a workbook.", "Save the word pairs as CSV.")
         lines = [line.strip() for line in file.lines() if line.strip()]
     sample = lines[:_SAMPLE_LINES]
     separator = max(_SEPARATORS, key=lambda each: sum(1 for _ in _pairs(sample, each)))
     pairs = list(_pairs(lines, separator))
     if not pairs or 3 * len(pairs) < sum(any(map(str.isalpha, line)) for line in lines):
         raise MsaError(
-            f"{name} does not hold two words on each line. Give an English word and its translation, "
-            "separated by a tab, a comma or a space."
+            f"{name} does not hold two words on each line.",
+            "Give an English word and its translation, separated by a tab, a comma or a space.",
         )
     headings = [place for place, pair in enumerate(pairs[:3]) if _is_heading(pair)]
     pairs = pairs[headings[0] + 1 :] if headings else pairs
@@ -88,8 +90,8 @@ def default_dictionary(lang: str) -> list[Pair]:
     """Return JMdict's pairs for Japanese or CC-CEDICT's for Chinese, with a word's main meaning first."""
     if lang not in PACKAGED:
         raise MsaError(
-            f"There is no built-in dictionary for {language_name(lang)}. Give a file of word pairs, "
-            "or let the encoder find some."
+            f"There is no built-in dictionary for {language_name(lang)}.",
+            "Give a file of word pairs, or let the encoder find some.",
         )
     return list(_packaged_pairs(lang))
 

@@ -30,7 +30,7 @@ def fit_space(
     """
     for lang in sources:
         if lang not in dictionaries:
-            raise MsaError(f"{language_name(lang)} has vectors but no dictionary. Give one for '{lang}'.")
+            raise MsaError(f"{language_name(lang)} has vectors but no dictionary.", f"Give one for '{lang}'.")
     aligners = [
         Aligner(target, Vectors(lang, each.words, each.matrix, each.meta), dictionaries[lang], seed, held_out)
         for lang, each in sources.items()
@@ -41,16 +41,14 @@ def fit_space(
 def joined_space(aligners: Sequence[Aligner], method: str, pairs: int, retrieval: str = "cosine") -> Space:
     """Join aligners that have one target into a space."""
     if not aligners:
-        raise MsaError("There is nothing to map. Give the vectors of at least one more language.")
+        raise MsaError("There is nothing to map.", "Give the vectors of at least one more language.")
     target = aligners[0].target
     vectors: dict[str, Vectors] = {}
     metrics: dict[str, Any] = {}
     for aligner in aligners:
         lang = aligner.source.lang
         if lang == target.lang or lang in vectors:
-            raise MsaError(
-                f"{language_name(lang)} is given twice. A space has one set of vectors a language."
-            )
+            raise MsaError(f"{language_name(lang)} is given twice.", "Give one set of vectors a language.")
         vectors[target.lang], vectors[lang] = aligner.mapped(method, pairs)
         if aligner.test_words:
             metrics[lang] = aligner.measure(method, pairs, retrieval).metrics()

@@ -31,7 +31,7 @@ def induced_dictionary(
         [word for word in v.words[:INDUCED_WORDS] if word.isalpha()] for v in (target, source)
     )
     if not targets or not sources:
-        raise MsaError("The vectors hold no plain words for the encoder to pair. Give a dictionary file.")
+        raise MsaError("The vectors hold no plain words for the encoder to pair.", "Give a dictionary file.")
     encoded_targets = normalised(encode_words(targets, cache, part(report, 0, 0.5)), ITERATIVE)
     encoded_sources = normalised(encode_words(sources, cache, part(report, 0.5, 1)), ITERATIVE)
     return [(targets[t], sources[s]) for s, t in mutual_neighbours(encoded_sources, encoded_targets).tolist()]
@@ -45,8 +45,8 @@ def dictionary_from(choice: str, target: Vectors, source: Vectors, report: Repor
         return read_dictionary(Path(choice), source.lang)
     if target.lang != "en":
         raise MsaError(
-            f"The built-in dictionaries translate into English, not {language_name(target.lang)}. "
-            "Give a file of word pairs, or let the encoder find some."
+            f"The built-in dictionaries translate into English, not {language_name(target.lang)}.",
+            "Give a file of word pairs, or let the encoder find some.",
         )
     return default_dictionary(source.lang)
 

@@ -28,11 +28,15 @@ def neighbours(
     """Return each language's ``k`` nearest words with their cosines, best first, without the word itself."""
     check_retrieval(retrieval)
     if lang not in space.vectors:
-        raise MsaError(f"This space has no {language_name(lang)}. Choose among {', '.join(space.vectors)}.")
+        raise MsaError(
+            f"This space has no {language_name(lang)}.", f"Choose among {', '.join(space.vectors)}."
+        )
     own = space.vectors[lang]
     row = find_word(own, word)
     if row is None:
-        raise MsaError(f"'{word}' is not among this space's {language_name(lang)} words. Try a commoner one.")
+        raise MsaError(
+            f"'{word}' is not among this space's {language_name(lang)} words.", "Try a commoner one."
+        )
     query = unit(own.matrix[row])
     found = {}
     for other, vectors in space.vectors.items():

@@ -75,8 +75,9 @@ def select_pivots(
     if len(pairs) < MIN_PAIRS:
         raise MsaError(
             f"Only {len(pairs)} of the {len(dictionary):,} {language_name(source.lang)} dictionary pairs "
-            f"have both words in the vectors, and a map needs at least {MIN_PAIRS}. Check that the "
-            "dictionary and the vectors are for the same languages, or use a larger dictionary."
+            f"have both words in the vectors, and a map needs at least {MIN_PAIRS}.",
+            "Check that the "
+            "dictionary and the vectors are for the same languages, or use a larger dictionary.",
         )
 
     wanted = held_out if len(pairs) >= 2 * held_out else len(pairs) // 5

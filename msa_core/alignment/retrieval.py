@@ -19,7 +19,7 @@ _GROUP = 20
 def check_retrieval(retrieval: str) -> None:
     """Raise for an unknown retrieval method."""
     if retrieval not in RETRIEVALS:
-        raise MsaError(f"There is no retrieval '{retrieval}'. Use {' or '.join(RETRIEVALS)}.")
+        raise MsaError(f"There is no retrieval '{retrieval}'.", f"Use {' or '.join(RETRIEVALS)}.")
 
 
 def similarity_blocks(queries: Array, pool: Array) -> Iterator[Array]:

@@ -75,9 +75,9 @@ def open_space(path: Path) -> Space:
         for part in bundle.meta["parts"]:
             _read_language(space, part, bundle.arrays, path)
     except (KeyError, TypeError) as error:
-        raise MsaError(f"{path.name} is not a whole space. Export or copy it again.") from error
+        raise MsaError(f"{path.name} is not a whole space.", "Export or copy it again.") from error
     if len({vectors.dimensions for vectors in space.vectors.values()}) != 1:
-        raise MsaError(f"The languages in {path.name} do not share one space. Align them again.")
+        raise MsaError(f"The languages in {path.name} do not share one space.", "Align them again.")
     return space
 
 
@@ -108,8 +108,8 @@ def _shipped_vectors(reference: Mapping[str, str], path: Path) -> Vectors:
         if file.is_file() and read_header(file).digest == reference["digest"]:
             return open_vectors(file)
     raise MsaError(
-        f"{path.name} is built on the vectors '{reference['name']}' of another release of MSA. "
-        "Export it from that release's Library page, which includes them."
+        f"{path.name} is built on the vectors '{reference['name']}' of another release of MSA.",
+        "Export it from that release's Library page, which includes them.",
     )
 
 

@@ -82,7 +82,7 @@ def keyword_topics(lines: Iterable[str]) -> dict[str, list[str]]:
             known += [word for word in dict.fromkeys(words) if word not in known]
             _check(known)
     if len(topics) > MAX_TOPICS:
-        raise MsaError(f"There are {len(topics)} keyword topics. Keep the {MAX_TOPICS} that matter most.")
+        raise MsaError(f"There are {len(topics)} keyword topics.", f"Keep the {MAX_TOPICS} that matter most.")
     return topics
 
 
@@ -105,5 +105,5 @@ def _pattern(term: str, whole: bool) -> str:
 def _check(terms: list[str]) -> None:
     if len(terms) > MAX_TERMS or any(len(term) > MAX_TERM_CHARACTERS for term in terms):
         raise MsaError(
-            f"A search or topic takes {MAX_TERMS} terms of {MAX_TERM_CHARACTERS} characters. Shorten it."
+            f"A search or topic takes {MAX_TERMS} terms of {MAX_TERM_CHARACTERS} characters.", "Shorten it."
         )

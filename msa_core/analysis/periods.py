@@ -31,7 +31,7 @@ def time_zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise MsaError(f"There is no time zone {name[:60]!r}. Give one like Asia/Tokyo or UTC.") from error
+        raise MsaError(f"There is no time zone {name[:60]!r}.", "Give one like Asia/Tokyo or UTC.") from error
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class TwoPeriods:
 
     def __post_init__(self) -> None:
         if any(start > end for start, end in (self.first, self.second)):
-            raise MsaError("A period ends before it starts. Give its first day, then its last.")
+            raise MsaError("A period ends before it starts.", "Give its first day, then its last.")
         if self.first[0] <= self.second[1] and self.second[0] <= self.first[1]:
-            raise MsaError("The periods overlap, so some posts would meet themselves. Move one of them.")
+            raise MsaError("The periods overlap, so some posts would meet themselves.", "Move one of them.")
 
     @classmethod
     def from_days(cls, days: list[str]) -> TwoPeriods:

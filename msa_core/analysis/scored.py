@@ -123,7 +123,7 @@ class Scoring:
 
     def __init__(self, posts: pd.DataFrame, model: Model) -> None:
         if posts.empty:
-            raise MsaError("The file has no posts. Choose one with at least a row of text.")
+            raise MsaError("The file has no posts.", "Choose one with at least a row of text.")
         self.model = model
         self._inputs = _inputs(posts)
         self._places = self._inputs.groupby(["text", "lang"], sort=False, dropna=False).ngroup().to_numpy()

@@ -120,5 +120,5 @@ class View:
         if name is None:
             return 1.0
         if name not in WEIGHTS or not self.analysis.has(name):
-            raise MsaError(f"The file has no column of {name} to weight by. Count each post once instead.")
+            raise MsaError(f"The file has no column of {name} to weight by.", "Count each post once instead.")
         return 1 + self.everything[name].fillna(0)

@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from msa_core.charts.style import chart_text, run_marker, styled
-from msa_core.evaluation.measures import MEASURES, written
+from msa_core.evaluation.metrics import MEASURES, written
 from msa_core.languages import language_name
 
 

@@ -72,7 +72,9 @@ def command(
     method, path = get_method(method).name, destination("spaces", name) if name is not None else None
     vector_names, choices = _by_language(sources, "--source"), _by_language(dictionaries, "--dictionary")
     for lang in choices.keys() - vector_names.keys():
-        raise MsaError(f"There is a --dictionary for '{lang}' but no vectors. Add --source {lang}=VECTORS.")
+        raise MsaError(
+            f"There is a --dictionary for '{lang}' but no vectors.", f"Add --source {lang}=VECTORS."
+        )
     prefix, _, rest = target.partition("=")
     target_lang = language_code(prefix) if rest and not Path(target).exists() else None
     hub = vectors_from(rest if target_lang else target, target_lang, limit)
@@ -106,10 +108,10 @@ def _by_language(values: tuple[str, ...], flag: str) -> dict[str, str]:
     for value in values:
         written, _, rest = value.partition("=")
         if not rest:
-            raise MsaError(f"{flag} {value} names no language. Write it as {flag} ja={value}.")
+            raise MsaError(f"{flag} {value} names no language.", f"Write it as {flag} ja={value}.")
         lang = checked_language(written)
         if lang in found:
-            raise MsaError(f"{flag} is given twice for '{lang}'. Give it once a language.")
+            raise MsaError(f"{flag} is given twice for '{lang}'.", "Give it once a language.")
         found[lang] = rest
     return found
 

@@ -21,7 +21,7 @@ from msa_core.ui import LOOPBACK, REQUIRE_LOGIN, SHARED
 def command(port: int | None, host: str, shared: bool, require_login: bool, no_browser: bool) -> None:
     """Serve the workbench."""
     if require_login and not find_spec("authlib"):
-        raise MsaError("Login needs Authlib. Install it with: pip install 'streamlit[auth]'")
+        raise MsaError("Login needs Authlib.", "Install it with: pip install 'streamlit[auth]'")
     if host not in LOOPBACK and not require_login:
         click.echo("Anyone who can reach this address can use the workspace; see --require-login.", err=True)
     os.environ.update(

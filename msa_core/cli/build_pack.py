@@ -30,5 +30,7 @@ from msa_core.recipes.build import STEPS, build_pack
 def command(data: Path, work: Path, only: tuple[str, ...], no_distil: bool, device: str) -> None:
     """Rebuild the shipped vectors, spaces and models in a checkout's assets/."""
     if not (APP_ROOT / "pyproject.toml").exists():
-        raise MsaError("This is an installed copy of MSA, which is never written to. Run this in a checkout.")
+        raise MsaError(
+            "This is an installed copy of MSA, which is never written to.", "Run this in a checkout."
+        )
     build_pack(data, work, only or STEPS, not no_distil, device, terminal_reporter(10))

@@ -103,16 +103,18 @@ def _wants_parts(target: Path, several: bool, on_cluster: bool) -> bool:
 
 def _check_target(source: Path, target: Path, in_parts: bool) -> None:
     if source.exists() and target.exists() and source.samefile(target):
-        raise MsaError(f"{target} is the input, which would be lost. Give -o another name.")
+        raise MsaError(f"{target} is the input, which would be lost.", "Give -o another name.")
     if in_parts:
         check_replaceable(target)
     elif target.is_dir():
-        raise MsaError(f"{target} is a folder. Give -o the name of a file, such as {target / 'scored.csv'}.")
+        raise MsaError(
+            f"{target} is a folder.", f"Give -o the name of a file, such as {target / 'scored.csv'}."
+        )
 
 
 def _runner(workers: int, scheduler: str | None) -> AbstractContextManager[OrderedMap]:
     if scheduler and workers > 1:
-        raise MsaError("A cluster has its own workers. Give --workers or --scheduler, not both.")
+        raise MsaError("A cluster has its own workers.", "Give --workers or --scheduler, not both.")
     if scheduler:
         from msa_core.inference.cluster import cluster_map
 

@@ -45,7 +45,7 @@ def download(names: tuple[str, ...], accept_terms: bool, as_json: bool) -> None:
     """Fetch sets from GitHub. NAMES are semeval, umsab, wrime, smp2020, or all."""
     chosen = _announced(names)
     if not accept_terms and not (sys.stdin.isatty() and click.confirm("Accept these terms?", err=True)):
-        raise MsaError("Nothing was downloaded. To agree to the terms above, add --accept-terms.")
+        raise MsaError("Nothing was downloaded.", "To agree to the terms above, add --accept-terms.")
     _install(chosen, None, as_json)
 
 

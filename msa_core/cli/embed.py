@@ -57,7 +57,7 @@ def command(
     CORPUS is text with one post a line, any table of posts, or a stored data set.
     """
     if not reading.lang:
-        raise MsaError("The corpus's language is missing. Give it with --lang, such as --lang ja.")
+        raise MsaError("The corpus's language is missing.", "Give it with --lang, such as --lang ja.")
     lang, path = checked_language(reading.lang), destination("vectors", name)
     if device in ("cuda", "mps"):
         click.echo("fastText trains on the CPU only, so --device has no effect.", err=True)

@@ -7,7 +7,7 @@ import click
 from msa_core.cli.common import json_option, model_option, print_json, terminal_reporter, text_table
 from msa_core.cli.reading import read_options
 from msa_core.data import ReadOptions
-from msa_core.evaluation.measures import MEASURES, measures_in, written
+from msa_core.evaluation.metrics import MEASURES, measures_in, written
 from msa_core.languages import language_name
 
 

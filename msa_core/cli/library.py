@@ -79,7 +79,7 @@ def import_item(
     elif vectors or {".vec", ".bin"} & {suffix.lower() for suffix in file.suffixes}:
         lang = language_code(reading.lang or "")
         if lang is None:
-            raise MsaError("Word vectors need their language's two-letter code. Give it, as in --lang en.")
+            raise MsaError("Word vectors need their language's two-letter code.", "Give it, as in --lang en.")
         words = read_vectors(file, lang, limit)
         print_notes(words.meta.get("notes", ()))
         category, name = "vectors", library.store_vectors(words, file.name, name, replace)

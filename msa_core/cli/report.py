@@ -80,10 +80,10 @@ def command(
 
     if output.resolve() == Path(file).resolve():
         raise MsaError(
-            "The report would overwrite the file of posts. Give -o another name, such as report.html."
+            "The report would overwrite the file of posts.", "Give -o another name, such as report.html."
         )
     if first_day and last_day and first_day > last_day:
-        raise MsaError("--first-day is after --last-day. Swap them.")
+        raise MsaError("--first-day is after --last-day.", "Swap them.")
     settings = Settings(
         search=search,
         fold=fold,
@@ -100,7 +100,7 @@ def command(
     analysis = analyse(Path(file).name, table, scorer, terminal_reporter())
     analysis.apply_corrections(stored_corrections())
     if (first_day or last_day or compare) and not analysis.has("time"):
-        raise MsaError("The posts have no times to choose days by. Name their column with --time-column.")
+        raise MsaError("The posts have no times to choose days by.", "Name their column with --time-column.")
     known = list(settings.keywords or analysis.posts["topic"].value_counts().index)
     view = View(analysis, replace(settings, topics=[_topic(name, known) for name in topics]))
     page = html_report(view, scorer)
@@ -118,4 +118,4 @@ def _topic(typed: str, known: list[str]) -> str:
         if name.casefold() == typed.strip().casefold():
             return name
     remedy = f"Choose among {listed(known)}" if known else "Give --topic-column or --keywords"
-    raise MsaError(f"There is no topic {listed([typed])}. {remedy}.")
+    raise MsaError(f"There is no topic {listed([typed])}.", f"{remedy}.")

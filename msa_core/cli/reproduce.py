@@ -69,7 +69,7 @@ def command(
     options = _given(**choices)
     if unknown := sorted(options.keys() - inspect.signature(reproduce).parameters.keys()):
         flag = "flags for reading a file" if unknown[0] == "reading" else f"--{unknown[0].replace('_', '-')}"
-        raise MsaError(f"{paper} takes no {flag}. Leave that out.")
+        raise MsaError(f"{paper} takes no {flag}.", "Leave that out.")
     here: RunTasks = run_nothing if so_far else map
     with cluster_map(scheduler) if scheduler and not so_far else nullcontext(here) as run_tasks:
         results = reproduce(

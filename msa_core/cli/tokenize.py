@@ -24,7 +24,7 @@ def command(lang: str | None, preset: str, chinese_segmenter: str, spans: bool, 
     """Print a JSON list of tokens for each line of standard input."""
     code = language_code(lang) if lang else None
     if lang and code is None:
-        raise MsaError(f"'{lang}' is not a language. Give a code such as en, ja or zh.")
+        raise MsaError(f"'{lang}' is not a language.", "Give a code such as en, ja or zh.")
     tokenizer = Tokenizer(preset, chinese_segmenter)
     try:
         for number, line in enumerate(click.open_file("-", encoding=encoding), 1):
@@ -34,5 +34,5 @@ def command(lang: str | None, preset: str, chinese_segmenter: str, spans: bool, 
             print_json((tokenizer.spans if spans else tokenizer.tokens)(text, code or detect_language(text)))
     except (UnicodeError, LookupError) as error:
         raise MsaError(
-            f"Standard input is not {encoding} text. Name its encoding with --encoding."
+            f"Standard input is not {encoding} text.", "Name its encoding with --encoding."
         ) from error

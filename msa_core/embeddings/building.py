@@ -29,7 +29,7 @@ def checked_language(written: str) -> str:
     """Return the ISO 639-1 code of a language as someone wrote it."""
     code = language_code(written)
     if code is None:
-        raise MsaError(f"'{written}' is not a language. Give its two-letter code, such as ja or nl.")
+        raise MsaError(f"'{written}' is not a language.", "Give its two-letter code, such as ja or nl.")
     return code
 
 
@@ -38,7 +38,7 @@ def unused_path(category: str, name: str) -> Path:
     workspace = Workspace()
     path = workspace.path_for(category, name)
     if workspace.has(category, name):
-        raise MsaError(f"The name '{name}' is taken. Choose another, or delete that one in the Library.")
+        raise MsaError(f"The name '{name}' is taken.", "Choose another, or delete that one in the Library.")
     return path
 
 
@@ -55,8 +55,8 @@ def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAUL
     vectors = load_vectors(str(path))
     if lang not in (None, vectors.lang):
         raise MsaError(
-            f"'{name_or_path}' holds {language_name(vectors.lang)} vectors, not {language_name(lang or '')}. "
-            f"Give them as {vectors.lang}={name_or_path}."
+            f"'{name_or_path}' holds {language_name(vectors.lang)} vectors, not {language_name(lang or '')}.",
+            f"Give them as {vectors.lang}={name_or_path}.",
         )
     return vectors.top(limit)
 
@@ -66,7 +66,7 @@ def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> 
     posts = load_posts(corpus, replace(reading, lang=None) if reading else None).posts
     texts = posts["text"][posts["lang"].isna() | (posts["lang"] == lang)].dropna()
     if texts.empty:
-        raise MsaError(f"{Path(corpus).name} has no {language_name(lang)} posts. Check the language.")
+        raise MsaError(f"{Path(corpus).name} has no {language_name(lang)} posts.", "Check the language.")
     return list(texts)
 
 

@@ -75,7 +75,8 @@ def _encoder() -> tuple[Any, Any]:
     except OSError as error:
         raise MsaError(
             f"The encoder {ENCODER} ({ENCODER_MEGABYTES} MB) could not be downloaded from the Hugging Face "
-            "hub. Connect to the internet and try again, or use the shipped space 'encoder'."
+            "hub.",
+            "Connect to the internet and try again, or use the shipped space 'encoder'.",
         ) from error
 
 

@@ -34,7 +34,7 @@ def pca_layout(matrix: Array, dimensions: int) -> Array:
 def umap_layout(matrix: Array, settings: LayoutSettings) -> Array:
     """Fit UMAP with the cosine metric. Importing UMAP can take a minute, so call this only in a job."""
     if len(matrix) < MIN_UMAP_POINTS:
-        raise MsaError(f"UMAP needs {MIN_UMAP_POINTS} points and has {len(matrix)}. Add more, or use PCA.")
+        raise MsaError(f"UMAP needs {MIN_UMAP_POINTS} points and has {len(matrix)}.", "Add more, or use PCA.")
     from sklearn.neighbors import NearestNeighbors
     from umap import UMAP
 

@@ -41,16 +41,18 @@ def read_vectors(source: Readable, lang: str, limit: int | None = DEFAULT_LIMIT)
     """
     name, limit = source_name(source), MAX_VALUES if limit is None else limit
     if limit < 1:
-        raise MsaError(f"The vocabulary cannot be capped at {limit} words. Give a positive number.")
+        raise MsaError(f"The vocabulary cannot be capped at {limit} words.", "Give a positive number.")
     with read_errors(name), _opened(source) as file:
         try:
             form, raw_words, matrix = _read(file, limit)
         except MemoryError as error:
-            raise MsaError(f"{name} has too many vectors to hold in memory. Lower the word limit.") from error
+            raise MsaError(
+                f"{name} has too many vectors to hold in memory.", "Lower the word limit."
+            ) from error
         except EOFError as error:
-            raise MsaError(f"{name} is cut short or damaged. Download or copy it again.") from error
+            raise MsaError(f"{name} is cut short or damaged.", "Download or copy it again.") from error
         except ValueError as error:
-            raise MsaError(f"{name} cannot be read as word vectors: {error}. Use {_FORMATS}.") from error
+            raise MsaError(f"{name} cannot be read as word vectors: {error}.", f"Use {_FORMATS}.") from error
     encoding = _encoding(raw_words)
     words = [word.decode(encoding, "replace") for word in raw_words]
     notes = [] if encoding.lower().startswith("utf") else [f"{name}: the words were read as {encoding} text."]
@@ -59,7 +61,7 @@ def read_vectors(source: Readable, lang: str, limit: int | None = DEFAULT_LIMIT)
     for row in np.flatnonzero(finite).tolist():
         rows.setdefault(words[row], row)
     if not rows:
-        raise MsaError(f"Every vector in {name} holds NaN or infinite values. Train or export them again.")
+        raise MsaError(f"Every vector in {name} holds NaN or infinite values.", "Train or export them again.")
     if not finite.all():
         notes.append(f"{name}: {(~finite).sum():,} words with NaN or infinite values were left out.")
     if len(rows) < finite.sum():

@@ -39,10 +39,12 @@ class VectorSettings:
 
     def __post_init__(self) -> None:
         if not 2 <= self.dimensions <= MAX_DIMENSIONS:
-            raise MsaError(f"Vectors cannot have {self.dimensions} dimensions. Use 2 to {MAX_DIMENSIONS}.")
+            raise MsaError(
+                f"Vectors cannot have {self.dimensions} dimensions.", f"Use 2 to {MAX_DIMENSIONS}."
+            )
         for name in ("min_count", "epochs", "window", "negative"):
             if getattr(self, name) < 1:
-                raise MsaError(f"The setting {name} is {getattr(self, name)}. Use 1 or more.")
+                raise MsaError(f"The setting {name} is {getattr(self, name)}.", "Use 1 or more.")
 
 
 PAPER_VECTORS = VectorSettings(subwords=(3, 6))
@@ -72,7 +74,8 @@ def train_vectors(
     if sum(count >= settings.min_count for count in counts.values()) < 2:
         raise MsaError(
             f"After retweets and repeats were dropped, {len(lines):,} posts were left, with fewer than two "
-            f"words that occur {settings.min_count} times. Give more text or lower the minimum count."
+            f"words that occur {settings.min_count} times.",
+            "Give more text or lower the minimum count.",
         )
     random.Random(settings.seed).shuffle(lines)
     trained = _skip_gram(lines, counts, settings, workers, report)

@@ -57,9 +57,9 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Array], path: Path
         matrix = dequantise(arrays["codes"], arrays["scale"]) if "codes" in arrays else arrays["matrix"]
         words, lang = unpack_strings(arrays["words"]), meta["lang"]
     except KeyError as error:
-        raise MsaError(f"{path.name} lacks its {error.args[0]}. Export or copy it again.") from error
+        raise MsaError(f"{path.name} lacks its {error.args[0]}.", "Export or copy it again.") from error
     if matrix.ndim != 2 or len(matrix) != len(words):
-        raise MsaError(f"{path.name} does not hold one vector for each word. Export or copy it again.")
+        raise MsaError(f"{path.name} does not hold one vector for each word.", "Export or copy it again.")
     rest = {key: value for key, value in meta.items() if key not in ("lang", "words", "dimensions")}
     return Vectors(lang, words, matrix, rest)
 

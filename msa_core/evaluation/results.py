@@ -36,9 +36,9 @@ def read_results(path: Path) -> dict[str, Any] | None:
         results = dict(json.loads(path.read_bytes()))
         newer = results.pop("format", RESULTS_FORMAT) > RESULTS_FORMAT
     except (OSError, TypeError, ValueError) as error:
-        raise MsaError(f"{path.name} is damaged. Run the command that made it again.") from error
+        raise MsaError(f"{path.name} is damaged.", "Run the command that made it again.") from error
     if newer:
-        raise MsaError(f"{path.name} was made by a newer release. Upgrade MSA to open it.")
+        raise MsaError(f"{path.name} was made by a newer release.", "Upgrade MSA to open it.")
     return results
 
 

@@ -64,7 +64,7 @@ def load_run(name: str) -> EvaluationRun:
     answered, meta = Workspace().load_table("runs", name)
     needed = {"text", "lang", "label", "rating", "sentiment", "confidence", "predicted_rating"}
     if not needed <= set(answered.columns):
-        raise MsaError(f"'{name}' lacks part of a run. Score the model again.")
+        raise MsaError(f"'{name}' lacks part of a run.", "Score the model again.")
     return EvaluationRun(answered, meta)
 
 

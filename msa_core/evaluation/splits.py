@@ -43,7 +43,7 @@ def in_split(posts: pd.DataFrame, split: str | None) -> pd.DataFrame:
     if chosen.empty:
         present = ", ".join(sorted(set(names) - {""})[:10])
         remedy = f"Choose among {present}" if present else "The posts have no splits, so leave it out"
-        raise MsaError(f"No post is in the split '{split}'. {remedy}.")
+        raise MsaError(f"No post is in the split '{split}'.", f"{remedy}.")
     return chosen
 
 

@@ -26,14 +26,15 @@ def cluster_map(address: str) -> Iterator[OrderedMap]:
     try:
         import distributed
     except ImportError as error:
-        raise MsaError("A cluster needs Dask. Install it with: pip install 'dask[distributed]'") from error
+        raise MsaError("A cluster needs Dask.", "Install it with: pip install 'dask[distributed]'") from error
 
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, TypeError) as error:
         raise MsaError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, "
-            "and give the address that it prints, such as tcp://127.0.0.1:8786."
+            f"No Dask scheduler answers at {address}.",
+            "Start one with `dask scheduler`, "
+            "and give the address that it prints, such as tcp://127.0.0.1:8786.",
         ) from error
 
     def submit(function: Callable[[Any], Any], item: Any) -> Callable[[], Any]:
@@ -56,7 +57,7 @@ def cluster_map(address: str) -> Iterator[OrderedMap]:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (TimeoutError, distributed.exceptions.WorkerStartTimeoutError) as error:
             raise MsaError(
-                f"The scheduler has no workers. Start some with `dask worker {address}`, and run again."
+                "The scheduler has no workers.", f"Start some with `dask worker {address}`, and run again."
             ) from error
 
     def run(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
@@ -66,15 +67,16 @@ def cluster_map(address: str) -> Iterator[OrderedMap]:
             )
         except distributed.KilledWorker as error:
             raise MsaError(
-                "One task ended every worker that tried it. Give the workers more memory."
+                "One task ended every worker that tried it.", "Give the workers more memory."
             ) from error
         except (CancelledError, distributed.comm.CommClosedError) as error:
-            raise MsaError(f"The scheduler at {address} went away. Start it and run again.") from error
+            raise MsaError(f"The scheduler at {address} went away.", "Start it and run again.") from error
         except (ModuleNotFoundError, RuntimeError) as error:
             if isinstance(error, RuntimeError) and "deserialization" not in str(error):
                 raise
             raise MsaError(
-                "The cluster cannot import the work. Install this MSA release on its scheduler and workers."
+                "The cluster cannot import the work.",
+                "Install this MSA release on its scheduler and workers.",
             ) from error
 
     with client:

@@ -62,7 +62,8 @@ def find_inputs(source: Path, output: Path | None, options: ReadOptions) -> Inpu
             inputs.skipped.append(path.name)
     if not inputs.files:
         raise MsaError(
-            f"{source} holds no files of posts. They end in {', '.join(SUFFIXES)}, maybe with .gz."
+            f"{source} holds no files of posts.",
+            f"Add some that end in {', '.join(SUFFIXES)}, maybe with .gz.",
         )
     return inputs
 
@@ -97,8 +98,8 @@ def write_parts(run: ScoringPass, inputs: Inputs, folder: Path) -> None:
         new.rename(folder)
     except OSError as error:
         raise MsaError(
-            f"Could not write {folder}: {error.strerror or error}. "
-            "Check that its parent can be written to and that the disk has room."
+            f"Could not write {folder}: {error.strerror or error}.",
+            "Check that its parent can be written to and that the disk has room.",
         ) from error
     finally:
         shutil.rmtree(hidden, ignore_errors=True)

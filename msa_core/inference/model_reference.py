@@ -47,7 +47,7 @@ class ModelReference:
         path = Workspace().find("models", name).absolute()
         header = read_header(path)
         if header.holds != "model":
-            raise MsaError(f"{path.name} holds {header.holds}, not a model. Choose a model file.")
+            raise MsaError(f"{path.name} holds {header.holds}, not a model.", "Choose a model file.")
         return cls(name, str(path), header.digest, get_kind(header.meta.get("kind", "")).downloads)
 
 
@@ -83,8 +83,8 @@ def _opened(reference: ModelReference, device: str) -> Model:
     )
     if reference.digest and model.digest != reference.digest:
         raise MsaError(
-            f"A worker's model '{reference.name}' is not the one that this run started with. "
-            "Give every worker the same model file, and run again."
+            f"A worker's model '{reference.name}' is not the one that this run started with.",
+            "Give every worker the same model file, and run again.",
         )
     return model
 

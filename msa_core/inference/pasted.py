@@ -49,7 +49,7 @@ def split_posts(pasted: str, separator: str = "auto") -> list[str]:
     """Split pasted text into posts, by one of ``SEPARATORS``."""
     if len(pasted) > MAX_CHARACTERS:
         raise MsaError(
-            f"That is over {MAX_CHARACTERS:,} characters. Save it as a file and open it on Analyse."
+            f"That is over {MAX_CHARACTERS:,} characters.", "Save it as a file and open it on Analyse."
         )
     pasted = pasted.replace("\r\n", "\n").replace("\r", "\n").strip()
     separator = separator_of(pasted) if separator == "auto" else separator
@@ -58,7 +58,7 @@ def split_posts(pasted: str, separator: str = "auto") -> list[str]:
     )
     posts = [part.strip() for part in parts if part.strip()]
     if len(posts) > MAX_POSTS:
-        raise MsaError(f"That is over {MAX_POSTS:,} posts. Save them as a file and open it on Analyse.")
+        raise MsaError(f"That is over {MAX_POSTS:,} posts.", "Save them as a file and open it on Analyse.")
     return posts
 
 

@@ -80,7 +80,7 @@ def remove(job_id: str) -> None:
     try:
         shutil.rmtree(home)
     except OSError as error:
-        raise MsaError(f"Could not delete {home}: {error.strerror}. Close what uses it.") from error
+        raise MsaError(f"Could not delete {home}: {error.strerror}.", "Close what uses it.") from error
 
 
 def wait(job_id: str, seconds: float | None = None) -> Job:
@@ -144,6 +144,6 @@ def _stop(job: Job) -> None:
 
 def _cannot_start(error: OSError) -> MsaError:
     return MsaError(
-        f"The job could not start: {error.strerror or error}. "
-        f"Check that {Workspace().root} can be written to and that the disk has room."
+        f"The job could not start: {error.strerror or error}.",
+        f"Check that {Workspace().root} can be written to and that the disk has room.",
     )

@@ -79,7 +79,7 @@ def jobs_folder() -> Path:
 def job_home(job_id: str) -> Path:
     """Return the folder of one job, which must exist."""
     if not re.fullmatch(r"[0-9a-f-]{1,64}", job_id) or not (jobs_folder() / job_id / ORDER).is_file():
-        raise MsaError(f"There is no job {job_id[:64]!r}; it may have been deleted. Start it again.")
+        raise MsaError(f"There is no job {job_id[:64]!r}; it may have been deleted.", "Start it again.")
     return jobs_folder() / job_id
 
 
@@ -103,11 +103,11 @@ def read_job(home: Path) -> Job:
     order = read_json(home / ORDER)
     try:
         if order["format"] > JOB_FORMAT:
-            raise MsaError(f"Job {home.name} was made by a newer release. Upgrade MSA to open it.")
+            raise MsaError(f"Job {home.name} was made by a newer release.", "Upgrade MSA to open it.")
         facts = {name: order[name] for name in ("task", "title", "arguments", "created", "queued", "pid")}
         facts["task"] = task_name(order["task"])
     except (KeyError, TypeError, AttributeError) as error:
-        raise MsaError(f"The record of job {home.name} is damaged. Start the work again.") from error
+        raise MsaError(f"The record of job {home.name} is damaged.", "Start the work again.") from error
     # The process is looked at first: one that ends in between has written its last state by then.
     launching = order["pid"] is None and abs(time.time() - order["queued"]) < _LAUNCH_SECONDS
     alive = launching or worker_process(order["pid"], home) is not None

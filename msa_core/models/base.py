@@ -63,7 +63,7 @@ class FitOptions:
     def need_space(self) -> Space:
         """Return the space, for a kind that cannot train without one."""
         if self.space is None:
-            raise MsaError("This kind of model needs word vectors. Name a space, such as 'starter'.")
+            raise MsaError("This kind of model needs word vectors.", "Name a space, such as 'starter'.")
         return self.space
 
     def override(self, defaults: Settings) -> Settings:
@@ -72,11 +72,13 @@ class FitOptions:
         changes = {}
         for name, value in self.settings.items():
             if name not in known:
-                raise MsaError(f"There is no setting '{name}'. Choose among {', '.join(known)}.")
+                raise MsaError(f"There is no setting '{name}'.", f"Choose among {', '.join(known)}.")
             try:
                 changes[name] = _like(known[name], value)
             except (KeyError, TypeError, ValueError) as error:
-                raise MsaError(f"'{value}' does not suit {name}. Give a value like {known[name]}.") from error
+                raise MsaError(
+                    f"'{value}' does not suit {name}.", f"Give a value like {known[name]}."
+                ) from error
         return dataclasses.replace(defaults, **changes)  # type: ignore[type-var]
 
 

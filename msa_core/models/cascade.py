@@ -18,7 +18,7 @@ class Cascade:
 
     def __init__(self, first: Model, second: Model, threshold: float = LOW_CONFIDENCE) -> None:
         if not 0 <= threshold <= 1:
-            raise MsaError(f"The confidence threshold is {threshold}. Give a confidence from 0 to 1.")
+            raise MsaError(f"The confidence threshold is {threshold}.", "Give a confidence from 0 to 1.")
         self.first, self.second, self.threshold = first, second, threshold
 
     def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:

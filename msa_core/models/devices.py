@@ -21,8 +21,8 @@ def pick_device(name: str = "auto") -> torch.device:
     usable = available_devices()
     if name != "auto" and name not in usable:
         raise MsaError(
-            f"The device '{name}' is not available to this build of torch. "
-            f"Choose auto or {' or '.join(usable)}; the README says how to get a CUDA build."
+            f"The device '{name}' is not available to this build of torch.",
+            f"Choose auto or {' or '.join(usable)}; the README says how to get a CUDA build.",
         )
     return torch.device(usable[0] if name == "auto" else name)
 
@@ -63,6 +63,7 @@ def memory_advice() -> Iterator[None]:
         if isinstance(error, RuntimeError) and not any(sign in str(error) for sign in signs):
             raise
         raise MsaError(
-            "The device ran out of memory. Lower the batch size, close other programs that use "
-            "the GPU, or train with the device set to cpu."
+            "The device ran out of memory.",
+            "Lower the batch size, close other programs that use "
+            "the GPU, or train with the device set to cpu.",
         ) from error

@@ -162,7 +162,9 @@ KINDS: dict[str, Kind] = {
 def get_kind(name: str) -> Kind:
     """Return the kind of this name."""
     if name not in KINDS:
-        raise MsaError(f"There is no model kind '{name}'. Choose among {', '.join(KINDS)}, or upgrade MSA.")
+        raise MsaError(
+            f"There is no model kind '{name}'.", f"Choose among {', '.join(KINDS)}, or upgrade MSA."
+        )
     return KINDS[name]
 
 
@@ -175,6 +177,6 @@ def read_model(path: Path) -> Model:
         model.rating_calibration = Calibration(bundle.meta["rating_calibration"])
         model.card = bundle.meta["card"]
     except (KeyError, TypeError, IndexError) as error:
-        raise MsaError(f"{path.name} lacks part of a model. Export it again.") from error
+        raise MsaError(f"{path.name} lacks part of a model.", "Export it again.") from error
     model.name, model.digest = path.stem, bundle.digest
     return model

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from msa_core.evaluation.measures import MEASURES
+from msa_core.evaluation.metrics import MEASURES
 from msa_core.evaluation.significance import in_points
 from msa_core.languages import language_name
 from msa_core.papers.lu2018 import paper as lu

@@ -22,7 +22,7 @@ def filter_corpus(posts: Iterable[str], veto: Sequence[str] = VETO_PATTERNS) -> 
     try:
         patterns = [re.compile(pattern) for pattern in veto]
     except re.error as error:
-        raise MsaError(f"The veto pattern {error.pattern!r} is not valid: {error}. Correct it.") from error
+        raise MsaError(f"The veto pattern {error.pattern!r} is not valid: {error}.", "Correct it.") from error
     recent: deque[str] = deque(maxlen=REPEAT_WINDOW)
     for post in map(str.strip, posts):
         repeated = post in recent

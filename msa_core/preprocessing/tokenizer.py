@@ -47,7 +47,7 @@ class Tokenizer:
     def __post_init__(self) -> None:
         for value, choices in ((self.preset, PRESETS), (self.chinese_segmenter, CHINESE.segmenters)):
             if value not in choices:
-                raise MsaError(f"'{value}' is not a preprocessing choice. Use {' or '.join(choices)}.")
+                raise MsaError(f"'{value}' is not a preprocessing choice.", f"Use {' or '.join(choices)}.")
 
     def tokens(self, text: str, lang: str) -> list[str]:
         """Return the tokens of a post in the language ``lang``."""

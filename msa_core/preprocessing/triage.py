@@ -60,7 +60,7 @@ def triage(texts: Sequence[str], langs: Languages, supported: Collection[str]) -
     given = [langs] * len(texts) if for_all else list(_column(langs, "languages", "lang"))
     if len(given) != len(texts):
         raise MsaError(
-            f"There are {len(texts)} texts but {len(given)} languages. Give one for each, or none."
+            f"There are {len(texts)} texts but {len(given)} languages.", "Give one for each, or none."
         )
     wordless = "en" if "en" in supported else next(iter(supported))
     texts, statuses = list(texts), ["ok"] * len(texts)

@@ -72,7 +72,7 @@ def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str
     start = load_model(arguments["model"].rpartition("@")[0])
     if start.identity != arguments["model"]:
         raise MsaError(
-            f"The model '{start.name}' has changed since these posts were scored. Score them again."
+            f"The model '{start.name}' has changed since these posts were scored.", "Score them again."
         )
     held, others = (posts[posts["role"] == role] for role in ("held out", "unchecked"))
     before = _answers(start, held), _answers(start, others)

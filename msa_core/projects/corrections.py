@@ -59,7 +59,7 @@ def stored_corrections() -> dict[str, str]:
 def correct(analysis: Analysis, answers: Mapping[int, str | None]) -> None:
     """Store a correction for each of these rows (None removes one), and apply it to the analysis."""
     if wrong := [answer for answer in answers.values() if answer not in (*SENTIMENTS, None)]:
-        raise MsaError(f"'{wrong[0]}' is not a sentiment. Choose among {', '.join(SENTIMENTS)}.")
+        raise MsaError(f"'{wrong[0]}' is not a sentiment.", f"Choose among {', '.join(SENTIMENTS)}.")
     posts = analysis.posts.loc[list(answers)]
     copies = analysis.posts.loc[analysis.posts["repeat"].isin(posts["repeat"]), "text"]
     fresh = posts.assign(
@@ -88,6 +88,6 @@ def _table() -> pd.DataFrame:
         return pd.DataFrame(columns=_COLUMNS, dtype="str")
     table, meta = workspace.load_table(CATEGORY, NAME)
     if meta.get("format", 0) > CORRECTIONS_FORMAT:
-        raise MsaError("The corrections were stored by a newer release. Upgrade MSA to use them.")
+        raise MsaError("The corrections were stored by a newer release.", "Upgrade MSA to use them.")
     table = table.reindex(columns=_COLUMNS).astype("str")
     return table[table["label"].isin(SENTIMENTS)]

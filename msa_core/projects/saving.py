@@ -35,12 +35,12 @@ def open_analysis(name: str) -> tuple[Analysis, Settings]:
     """Load a saved analysis and its settings. Nothing is scored, so the model need not exist."""
     frame, meta = Workspace().load_table("analyses", name)
     if meta.get("format", 0) > ANALYSIS_FORMAT:
-        raise MsaError(f"The analysis '{name}' was saved by a newer release. Upgrade MSA to open it.")
+        raise MsaError(f"The analysis '{name}' was saved by a newer release.", "Upgrade MSA to open it.")
     try:
         parts = [frame.filter(regex=f"^{part}/").set_axis(meta["columns"][part], axis=1) for part in _PARTS]
         return Analysis(meta["title"], *parts), Settings.from_json(meta["settings"])
     except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise MsaError(f"The analysis '{name}' lacks part of its table. Save it again.") from error
+        raise MsaError(f"The analysis '{name}' lacks part of its table.", "Save it again.") from error
 
 
 def scored_rows(view: View) -> pd.DataFrame:

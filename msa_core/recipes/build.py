@@ -18,7 +18,7 @@ def build_pack(
 ) -> None:
     """Rebuild the pack in place. ``work`` keeps what is slow to make, so a second run resumes."""
     from msa_core.paths import ASSETS
-    from msa_core.recipes import accurate, detection_tables, layout, scores, spaces, starter, vectors
+    from msa_core.recipes import accurate, detection_tables, scores, spaces, starter, vectors
 
     def build_starter(step: Reporter) -> None:
         teacher = accurate.tuned_encoder(data, work, part(step, 0, 0.7), device) if distilled else None
@@ -31,7 +31,7 @@ def build_pack(
         "spaces": lambda step: spaces.build_spaces(data, ASSETS, step, work),
         "starter": build_starter,
         "accurate": lambda step: accurate.build_accurate(data, ASSETS, work, step, device),
-        "layout": lambda step: layout.build_layout(data, ASSETS, step),
+        "layout": lambda step: spaces.build_layout(data, ASSETS, step),
         "scores": lambda step: scores.build_scores(data, ASSETS, step),
     }
     chosen = [name for name in STEPS if name in steps]

@@ -1,4 +1,4 @@
-"""The shipped spaces: ``starter`` and ``parallel`` from the fastText vectors, and ``encoder``."""
+"""The shipped spaces (``starter``, ``parallel`` and ``encoder``), and their UMAP layouts."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,21 +7,24 @@ from pathlib import Path
 from msa_core.alignment.measures import CANDIDATES
 from msa_core.alignment.packaged import PACKAGED, Pair
 from msa_core.alignment.space import Recipe, Space
-from msa_core.alignment.store import save_space
+from msa_core.alignment.store import open_space, save_space
 from msa_core.embeddings.encoded import ENCODER, encode_words
+from msa_core.embeddings.projection import LayoutSettings, umap_layout
 from msa_core.embeddings.store import open_vectors
 from msa_core.embeddings.vectors import Vectors
+from msa_core.exploration.layouts import layout_key, save_layout
+from msa_core.exploration.points import BEST_SPACE, table_points, word_points
 from msa_core.progress import Reporter, part, silent
 from msa_core.recipes.space_fitting import pulled, refined_encodings, rotations
 from msa_core.recipes.vectors import SHIPPED_WORDS
 from msa_core.recipes.word_pairs import Evidence, gather_evidence, without
-from msa_core.storage import SUFFIX
+from msa_core.storage import SUFFIX, Array, content_digest, read_header
+from msa_core.workspace.datasets import load_posts
 
 CREDIT = (
     "Fitted on word pairs from Wiktionary (CC BY-SA 3.0), MUSE (CC BY-NC 4.0), and Tatoeba and Tanaka "
     "sentences (CC BY 2.0 FR)."
 )
-
 _SHOWN_WORDS = 100
 _SHOWN_RANKS = slice(200, 3000)
 
@@ -70,3 +73,25 @@ def _shown_pairs(english: Vectors, evidence: Mapping[str, Evidence]) -> dict[str
     words = [word for word in english.words[_SHOWN_RANKS] if all(word in own for own in confirmed.values())]
     words = words[:: max(len(words) // _SHOWN_WORDS, 1)][:_SHOWN_WORDS]
     return {lang: [(word, own[word]) for word in words] for lang, own in confirmed.items()}
+
+
+def build_layout(data: Path, out: Path, report: Reporter = silent) -> None:
+    """Write ``out/layouts``: each space's words in 2D and 3D, and the sample posts in the best space."""
+    files = sorted((out / "spaces").glob(f"*{SUFFIX}"))
+    fitted: dict[str, Array] = {}  # The spaces have one side before mapping, which is fitted once.
+    for done, file in enumerate(files):
+        report(done / len(files), f"Fitting UMAP on the space {file.stem}")
+        space = open_space(file)
+        scenes = {"words": word_points(space)}
+        if file.stem == BEST_SPACE:
+            scenes["posts"] = table_points(space, load_posts(out / "sample.csv").posts)
+        for scene, points in scenes.items():
+            for settings in (LayoutSettings(2), LayoutSettings(3)):
+                layout = {}
+                for side, matrix in points.sides.items():
+                    same = content_digest({"dimensions": settings.dimensions}, {"": matrix})
+                    if same not in fitted:
+                        fitted[same] = umap_layout(matrix, settings)
+                    layout[side] = fitted[same]
+                path = out / "layouts" / f"{file.stem}-{scene}-{settings.dimensions}d{SUFFIX}"
+                save_layout(path, layout_key(read_header(file).digest, points, settings), settings, layout)

@@ -63,7 +63,8 @@ def distil(posts: pd.DataFrame, teacher: Model, options: FitOptions) -> Model:
     if len(labelled) < MIN_POSTS:
         raise MsaError(
             f"{teacher.name} could score only {len(labelled)} distinct posts, and distilling needs "
-            f"{MIN_POSTS}. Give more; a few thousand make a difference."
+            f"{MIN_POSTS}.",
+            "Give more; a few thousand make a difference.",
         )
     labelled = labelled.sample(frac=1, random_state=options.seed)
     held = round(len(labelled) * _DEV_SHARE)

@@ -27,15 +27,15 @@ def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]
     """
     if not isinstance(model, CnnModel) or HUB_LANGUAGE not in model.languages:
         raise MsaError(
-            f"'{model.name}' has no English word table to map into. Choose 'starter' or a cnn model."
+            f"'{model.name}' has no English word table to map into.", "Choose 'starter' or a cnn model."
         )
     lang = language_code(vectors.lang)
     if lang is None:
         raise MsaError(
-            f"'{vectors.lang}' is not a language code. Give the two letters of ISO 639-1, such as nl."
+            f"'{vectors.lang}' is not a language code.", "Give the two letters of ISO 639-1, such as nl."
         )
     if lang in model.languages:
-        raise MsaError(f"'{model.name}' already reads {language_name(lang)}. Choose another language.")
+        raise MsaError(f"'{model.name}' already reads {language_name(lang)}.", "Choose another language.")
 
     source_rows: dict[str, int] = {}
     for row, word in enumerate(vectors.words[:MAX_WORDS]):
@@ -51,8 +51,8 @@ def add_language(model: Model, vectors: Vectors, pairs: Sequence[tuple[str, str]
     if len(pivots) < MIN_PAIRS:
         raise MsaError(
             f"Only {len(pivots)} word pairs are in both vocabularies; {MIN_PAIRS} are needed and 1,000 "
-            "are better. Give more pairs of common words, and check that the vectors are in the same "
-            "language."
+            "are better.",
+            "Give more pairs of common words, and check that the vectors are in the same language.",
         )
     known = {word: table[rows].mean(axis=0) for word, rows in meanings.items()}
     words = [word for word in source_rows if word not in known]

@@ -73,7 +73,7 @@ class TrainingPlan:
     def check(self) -> None:
         """Raise now the errors that would otherwise come only after the posts have been read."""
         if self.target.is_dir():
-            raise MsaError(f"{self.target} is a folder. Give the model another name.")
+            raise MsaError(f"{self.target} is a folder.", "Give the model another name.")
         self._check_choices(bool(self.start_from))
 
     def _check_choices(self, adapts: bool) -> None:
@@ -94,7 +94,7 @@ class TrainingPlan:
                 flag="--from or --space",
             )
         if self.teacher and self.kind not in (None, DEFAULT_KIND):
-            raise MsaError(f"A teacher's student is a {DEFAULT_KIND} model. Leave the kind out.")
+            raise MsaError(f"A teacher's student is a {DEFAULT_KIND} model.", "Leave the kind out.")
 
 
 def parse_settings(lines: list[str]) -> dict[str, str]:
@@ -103,7 +103,7 @@ def parse_settings(lines: list[str]) -> dict[str, str]:
     for line in filter(str.strip, lines):
         name, equals, value = (each.strip() for each in line.partition("="))
         if not (name and equals):
-            raise MsaError(f"'{line.strip()}' is not a setting. Write NAME=VALUE, such as epochs=5.")
+            raise MsaError(f"'{line.strip()}' is not a setting.", "Write NAME=VALUE, such as epochs=5.")
         settings[name.lower().replace("-", "_")] = value
     return settings
 
@@ -143,7 +143,7 @@ def fitted(
     needs_space = check_kind(kind, start).needs_space and start is None
     space = plan.space or (DEFAULT_SPACE if needs_space else None)
     if origin and plan.teacher == origin:
-        raise MsaError(f"'{origin}' cannot teach itself anything. Choose a more accurate teacher.")
+        raise MsaError(f"'{origin}' cannot teach itself anything.", "Choose a more accurate teacher.")
     teacher = load_model(plan.teacher, plan.device) if plan.teacher else None
     if repo := pretrained_base(kind, plan.settings, start):
         _download(repo, getattr(start, "revision", plan.settings.get("revision", "")), report)

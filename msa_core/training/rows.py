@@ -85,7 +85,7 @@ def training_mask(posts: pd.DataFrame, splits: Sequence[str] | None) -> pd.Serie
     wanted = [split_name(each) for each in splits or ()]
     if unknown := [name for name in wanted if name not in present]:
         remedy = f"Choose among {', '.join(present[:10])}" if present else "Leave the splits out"
-        raise MsaError(f"No post is in the split '{unknown[0]}'. {remedy}.")
+        raise MsaError(f"No post is in the split '{unknown[0]}'.", f"{remedy}.")
     mask = posts["split"].isin([*(wanted or ["train"]), ""])
     if present and not mask.any():
         raise MsaError(

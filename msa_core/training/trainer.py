@@ -36,14 +36,17 @@ def check_kind(kind: str, start_from: Model | None = None) -> Kind:
     if start_from is not None and not get_kind(start_from.kind).adapts:
         able = " or ".join(name for name, each in trainable_kinds().items() if each.adapts)
         raise MsaError(
-            f"'{start_from.name}' is a {start_from.kind} model, which cannot be adapted. Use a {able} model."
+            f"'{start_from.name}' is a {start_from.kind} model, which cannot be adapted.",
+            f"Use a {able} model.",
         )
     if start_from is not None and start_from.kind != kind:
         raise MsaError(
-            f"'{start_from.name}' is a {start_from.kind} model. Adapt it as that kind, not as {kind}."
+            f"'{start_from.name}' is a {start_from.kind} model.", f"Adapt it as that kind, not as {kind}."
         )
     if not chosen.trains:
-        raise MsaError(f"The kind '{kind}' cannot be trained. Choose among {', '.join(trainable_kinds())}.")
+        raise MsaError(
+            f"The kind '{kind}' cannot be trained.", f"Choose among {', '.join(trainable_kinds())}."
+        )
     return chosen
 
 

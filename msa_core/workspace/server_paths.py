@@ -20,7 +20,7 @@ def refuse_paths(values: Iterable[object]) -> None:
     """
     for value in map(str, values):
         if len(value) > MAX_CHARACTERS:
-            raise MsaError(f"A name or setting is over {MAX_CHARACTERS} characters long. Shorten it.")
+            raise MsaError(f"A name or setting is over {MAX_CHARACTERS} characters long.", "Shorten it.")
         ends = (
             piece[start.end() :]
             for piece in (value, *value.split(","))
@@ -28,8 +28,8 @@ def refuse_paths(values: Iterable[object]) -> None:
         )
         if any(_is_path(end) or _is_path(end.strip()) for end in ends):
             raise MsaError(
-                f"'{value}' names a file or folder, and a shared app reads none from its server. "
-                "Name a model on the hub as OWNER/NAME, or use the msa command on the server."
+                f"'{value}' names a file or folder, and a shared app reads none from its server.",
+                "Name a model on the hub as OWNER/NAME, or use the msa command on the server.",
             )
 
 

@@ -79,7 +79,7 @@ class Workspace:
         name = checked_name(name)
         if any(name.casefold() == path.stem.casefold() for path in _files(ASSETS / category)):
             raise MsaError(
-                f"'{name}' is the name of a shipped {CATEGORIES[category].noun}. Choose another name."
+                f"'{name}' is the name of a shipped {CATEGORIES[category].noun}.", "Choose another name."
             )
         return self._folder(category) / f"{name}{SUFFIX}"
 
@@ -133,11 +133,11 @@ class Workspace:
         if path is None:
             raise self._missing(category, name)
         if path.parent != self._folder(category):
-            raise MsaError(f"'{name}' is shipped with MSA and cannot be deleted. Choose one of your own.")
+            raise MsaError(f"'{name}' is shipped with MSA and cannot be deleted.", "Choose one of your own.")
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
-            raise MsaError(f"Could not delete {path}: {error.strerror}. Close what uses it.") from error
+            raise MsaError(f"Could not delete {path}: {error.strerror}.", "Close what uses it.") from error
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -150,11 +150,11 @@ class Workspace:
             (self.root / ".locks").mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout as error:
-            raise MsaError(f"Another session is still working on '{name}'. Try again shortly.") from error
+            raise MsaError(f"Another session is still working on '{name}'.", "Try again shortly.") from error
         except OSError as error:
             raise MsaError(
-                f"The workspace {self.root} cannot be written to: {error.strerror}. "
-                "Make room, or set MSA_HOME to another folder."
+                f"The workspace {self.root} cannot be written to: {error.strerror}.",
+                "Make room, or set MSA_HOME to another folder.",
             ) from error
         try:
             yield
@@ -171,7 +171,7 @@ class Workspace:
 
     def _folder(self, category: str) -> Path:
         if category not in CATEGORIES:
-            raise MsaError(f"There is no category '{category}'. Choose among {', '.join(CATEGORIES)}.")
+            raise MsaError(f"There is no category '{category}'.", f"Choose among {', '.join(CATEGORIES)}.")
         return self.root / category
 
     def _named(self, category: str, name: str) -> Path | None:
@@ -184,7 +184,7 @@ class Workspace:
     def _missing(self, category: str, name: str, otherwise: str = "") -> MsaError:
         names = [entry.name for entry in self.entries(category)]
         remedy = f"Choose among {', '.join(names[:12])}" if names else "Make or import one"
-        return MsaError(f"There is no {CATEGORIES[category].noun} {name[:200]!r}. {remedy}{otherwise}.")
+        return MsaError(f"There is no {CATEGORIES[category].noun} {name[:200]!r}.", f"{remedy}{otherwise}.")
 
 
 def _files(folder: Path) -> list[Path]:
@@ -213,16 +213,16 @@ def checked_name(name: str) -> str:
     """Return the name as it is stored, or raise if it is not a valid name."""
     name = unicodedata.normalize("NFC", name).strip()
     if not name:
-        raise MsaError("The name is empty. Give one, such as 'support-2026'.")
+        raise MsaError("The name is empty.", "Give one, such as 'support-2026'.")
     if _FORBIDDEN.search(name) or name.startswith(".") or name.endswith("."):
         raise MsaError(
-            f'{name[:60]!r} cannot be a name. Give a plain name, not a path: without / \\ : * ? " < > | '
-            "and with no dot at either end."
+            f"{name[:60]!r} cannot be a name.",
+            'Give a plain name, not a path: without / \\ : * ? " < > | and with no dot at either end.',
         )
     if len(name.encode()) > MAX_NAME_BYTES:
-        raise MsaError(f"The name '{name[:20]}…' is over {MAX_NAME_BYTES} bytes long. Shorten it.")
+        raise MsaError(f"The name '{name[:20]}…' is over {MAX_NAME_BYTES} bytes long.", "Shorten it.")
     if _DEVICE.match(name):
-        raise MsaError(f"Windows keeps the name '{name}' for a device. Choose another.")
+        raise MsaError(f"Windows keeps the name '{name}' for a device.", "Choose another.")
     return name
 
 

@@ -33,7 +33,7 @@ def read_frame(path: Path, holds: str) -> tuple[pd.DataFrame, dict[str, Any]]:
     try:
         return pd.read_parquet(io.BytesIO(bundle.arrays["parquet"].tobytes())), dict(bundle.meta["about"])
     except (KeyError, TypeError, ValueError, OSError, pa.ArrowException) as error:
-        raise MsaError(f"{path.name} lacks part of its table. Export it again.") from error
+        raise MsaError(f"{path.name} lacks part of its table.", "Export it again.") from error
 
 
 def _storable(frame: pd.DataFrame) -> pd.DataFrame:

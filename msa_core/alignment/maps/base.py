@@ -1,8 +1,9 @@
-"""The interface that a mapping method implements."""
+"""The interface that a mapping method implements, and the method that maps nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msa_core.errors import MsaError
 from msa_core.storage import Array
 
 Map = Callable[[Array], Array]
@@ -53,3 +54,16 @@ class Method:
     steps: tuple[str, ...] = ()
     closed_form: bool = True
     rotates: bool = False
+
+
+def _fit(problem: Problem) -> Map:
+    sizes = problem.source.shape[1], problem.target.shape[1]
+    if sizes[0] != sizes[1]:
+        raise MsaError(
+            f"Vectors of {sizes[0]} and {sizes[1]} dimensions cannot share a space without a map.",
+            "Choose a method such as TM or OT.",
+        )
+    return lambda rows: rows
+
+
+NONE = Method("none", "None", "Leaves the vectors as they are.", _fit)

@@ -21,7 +21,7 @@ def _fit(problem: Problem) -> Map:
     x, z = problem.x, problem.z
     if len(x) < _MIN_PAIRS:
         raise MsaError(
-            f"The non-linear map needs {_MIN_PAIRS} pairs and has {len(x)}. Use more pairs, or choose OT."
+            f"The non-linear map needs {_MIN_PAIRS} pairs and has {len(x)}.", "Use more pairs, or choose OT."
         )
     linear = LinearMap(least_squares(x, z))
     scale = np.sqrt(x.shape[1], dtype=x.dtype)  # Unit rows have entries too small for the network's start.

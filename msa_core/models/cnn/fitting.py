@@ -27,7 +27,7 @@ def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Pa
     """Tokenise the posts, add their new words to the vocabulary, then train the n-gram model and the CNN."""
     start: Any = options.start_from
     if start is not None and not isinstance(getattr(start, "weights", None), CnnWeights):
-        raise MsaError(f"'{start.name}' is not a cnn model. Adapt it as the kind '{start.kind}'.")
+        raise MsaError(f"'{start.name}' is not a cnn model.", f"Adapt it as the kind '{start.kind}'.")
     if start is None:
         tokenizer = Tokenizer(options.preset, options.chinese_segmenter)
         settings = options.override(PRESETS[options.preset])

@@ -38,15 +38,17 @@ class CnnSettings:
     def __post_init__(self) -> None:
         counts = (*self.windows, len(self.windows), self.filters, self.batch_size, self.epochs, self.patience)
         if min(counts) < 1:
-            raise MsaError("windows, filters, batch_size, epochs and patience must be 1 or more. Raise them.")
+            raise MsaError(
+                "windows, filters, batch_size, epochs and patience must be 1 or more.", "Raise them."
+            )
         if not all(
             0 <= share < 1 for share in (self.dropout, self.word_dropout, self.ngram_share, self.anneal)
         ):
-            raise MsaError("dropout, word_dropout, ngram_share and anneal are shares. Give 0 to 0.99.")
+            raise MsaError("dropout, word_dropout, ngram_share and anneal are shares.", "Give 0 to 0.99.")
         if min(self.learning_rate, self.vector_rate, self.ngram_rate, self.projection, self.ordinal) < 0:
-            raise MsaError("Learning rates, projection and ordinal cannot be negative. Give 0 or more.")
+            raise MsaError("Learning rates, projection and ordinal cannot be negative.", "Give 0 or more.")
         if self.optimiser not in ("adam", "adadelta"):
-            raise MsaError(f"There is no optimiser '{self.optimiser}'. Use adam or adadelta.")
+            raise MsaError(f"There is no optimiser '{self.optimiser}'.", "Use adam or adadelta.")
 
 
 PRESETS = {

@@ -52,9 +52,9 @@ def _is_whole(folder: Path) -> bool:
     )
 
 
-def missing_bytes(repo: str, revision: str = "") -> int:
+def missing_bytes(repo: str) -> int:
     """Return how much a first use has to download; 0 if the model is here."""
-    return 0 if local_folder(repo, revision) else sum(_listing(repo, revision)[1].values())
+    return 0 if local_folder(repo) else sum(_listing(repo)[1].values())
 
 
 def fetch(repo: str, report: Reporter = silent, revision: str = "") -> str:
@@ -81,7 +81,7 @@ def revision_of(repo: str, folder: str | Path | None) -> str:
     return "" if folder is None or Path(repo).is_dir() else Path(folder).name
 
 
-def _listing(repo: str, wanted: str) -> tuple[str | None, dict[str, int]]:
+def _listing(repo: str, wanted: str = "") -> tuple[str | None, dict[str, int]]:
     """Return the revision to download and the sizes of its files.
 
     Older models keep pickled weights on their main branch, which are never loaded. The hub's own
@@ -107,8 +107,8 @@ def _listing(repo: str, wanted: str) -> tuple[str | None, dict[str, int]]:
             if offer.title == _CONVERSION:
                 return offer.git_reference, sizes(offer.git_reference)
     raise MsaError(
-        f"{repo} has no safetensors weights, and MSA loads no pickle. Choose another model, or convert "
-        "this one and give its folder as hf:FOLDER."
+        f"{repo} has no safetensors weights, and MSA loads no pickle.",
+        "Choose another model, or convert this one and give its folder as hf:FOLDER.",
     )
 
 
@@ -119,11 +119,11 @@ def _hub_errors(repo: str) -> Iterator[None]:
     except Exception as error:  # The hub's client raises its own, its HTTP library's and the system's.
         status = getattr(getattr(error, "response", None), "status_code", None)
         if status in (401, 403, 404) or isinstance(error, ValueError):
-            raise MsaError(f"The hub has no public model '{repo}'. Check the name: OWNER/NAME.") from error
+            raise MsaError(f"The hub has no public model '{repo}'.", "Check the name: OWNER/NAME.") from error
         raise MsaError(
             f"{repo} has to be downloaded from huggingface.co, which failed ({type(error).__name__}): this "
-            "machine may be offline. Connect and try again, or use the model 'starter', which needs no "
-            "download."
+            "machine may be offline.",
+            "Connect and try again, or use the model 'starter', which needs no download.",
         ) from error
 
 
@@ -141,6 +141,7 @@ def loading(repo: str) -> Iterator[None]:
     except (OSError, ValueError, ImportError, KeyError) as error:
         reason = (str(error).splitlines() or [type(error).__name__])[0][:200]
         raise MsaError(
-            f"{repo} could not be loaded: {reason} MSA runs no code from a model's repository and reads "
-            "safetensors only; choose a BERT-like model that needs neither."
+            f"{repo} could not be loaded: {reason}",
+            "MSA runs no code from a model's repository and reads "
+            "safetensors only; choose a BERT-like model that needs neither.",
         ) from error

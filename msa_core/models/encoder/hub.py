@@ -48,7 +48,7 @@ class HubModel(Model):
 
     @classmethod
     def fit(cls, train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Self:
-        raise MsaError("A hub classifier is used as it is. To fine-tune one, train the kind 'encoder'.")
+        raise MsaError("A hub classifier is used as it is.", "To fine-tune one, train the kind 'encoder'.")
 
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
         with self._cache.lock:
@@ -109,7 +109,7 @@ def label_ratings(repo: str, names: Sequence[str]) -> Array:
     plain = [re.sub(r"[\s_-]+", " ", name.lower().partition("(")[0]).strip() for name in names]
     if len(names) < 2 or not all(name in _RATINGS for name in plain):
         raise MsaError(
-            f"{repo} calls its labels {', '.join(names[:8])}, which do not name sentiments. Choose a "
-            "classifier whose labels are negative, neutral and positive, or one to five stars."
+            f"{repo} calls its labels {', '.join(names[:8])}, which do not name sentiments.",
+            "Choose a classifier whose labels are negative, neutral and positive, or one to five stars.",
         )
     return np.array([_RATINGS[name] for name in plain])

@@ -76,7 +76,9 @@ class EncoderModel(Model):
 
         start = options.start_from
         if start is not None and not isinstance(start, EncoderModel):
-            raise MsaError(f"'{start.name}' is not an encoder model. Adapt it as the kind '{start.kind}'.")
+            raise MsaError(
+                f"'{start.name}' is not an encoder model.", f"Adapt it as the kind '{start.kind}'."
+            )
         passes = min(-(-MIN_STEPS * EncoderSettings.batch_size // max(len(train), 1)), 4)
         settings = options.override(EncoderSettings(epochs=passes))
         if start is not None:

@@ -32,9 +32,10 @@ class EncoderSettings:
             or self.learning_rate <= 0
         ):
             raise MsaError(
-                "The rank, layers, epochs, steps, batch size, patience and rate must be above 0. Raise them."
+                "The rank, layers, epochs, steps, batch size, patience and rate must be above 0.",
+                "Raise them.",
             )
         if not re.fullmatch("([0-9a-f]{40})?", self.revision):
             raise MsaError(f"The revision '{self.revision}' could move.", "Give a full commit hash.")
         if not 8 <= self.max_tokens <= 512:
-            raise MsaError(f"max_tokens is {self.max_tokens}. Give a number from 8 to 512.")
+            raise MsaError(f"max_tokens is {self.max_tokens}.", "Give a number from 8 to 512.")

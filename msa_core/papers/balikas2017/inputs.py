@@ -50,22 +50,23 @@ def read_tweets(data: Path, rows: int, seed: int) -> Tweets:
         if missing := [word for step, word in RATING_NAMES.items() if not part["rating"].isin([step]).any()]:
             raise MsaError(
                 f"{data / FIVE_POINT} has no {missing[0]} tweet in {name}. It needs all five ratings in each "
-                "of the splits train, devtest and test. Fetch SemEval-2016 again."
+                "of the splits train, devtest and test.",
+                "Fetch SemEval-2016 again.",
             )
     if train["label"].isna().all():
-        raise MsaError(f"{data / THREE_CLASS} has no tweet in the split train. Fetch SemEval-2016 again.")
+        raise MsaError(f"{data / THREE_CLASS} has no tweet in the split train.", "Fetch SemEval-2016 again.")
     return Tweets(train, devtest, test, int(repeats.sum()))
 
 
 def english_vectors(data: Path, named: Mapping[str, str]) -> tuple[Vectors, str]:
     """Load the named vectors, else GloVe's tweet vectors from the folder or the workspace, else ours."""
     if others := sorted(set(named) - {"en"}):
-        raise MsaError(f"Balikas et al. used English alone. Leave out the vectors for '{others[0]}'.")
+        raise MsaError("Balikas et al. used English alone.", f"Leave out the vectors for '{others[0]}'.")
     name = named.get("en") or (str(data / GLOVE) if (data / GLOVE).is_file() else _stored_glove() or SHIPPED)
     path = Workspace().find("vectors", name)
     found = load_vectors(name) if path.suffix == SUFFIX else read_vectors(path, "en")
     if found.lang != "en":
-        raise MsaError(f"The vectors '{name}' are not English. Name English ones, such as {SHIPPED}.")
+        raise MsaError(f"The vectors '{name}' are not English.", f"Name English ones, such as {SHIPPED}.")
     return found.as_tokens(), path.name.removesuffix(SUFFIX)
 
 

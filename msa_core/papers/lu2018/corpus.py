@@ -68,7 +68,7 @@ class Corpus:
         target = next(iter(aligners.values())).target
         if any(aligner.source.dimensions != target.dimensions for aligner in aligners.values()):
             raise MsaError(
-                "The unmapped CNN needs vectors of equal dimensions in every language. Name others."
+                "The unmapped CNN needs vectors of equal dimensions in every language.", "Name others."
             )
         apart = Space({ENGLISH: target} | {lang: aligner.source for lang, aligner in aligners.items()})
         ngrams, words = _encoded(list(posts["text"]), list(posts["lang"]), apart, seed)

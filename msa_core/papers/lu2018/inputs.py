@@ -85,5 +85,6 @@ def _check(posts: pd.DataFrame, name: str, folds: int) -> None:
             if (count := counts.get((lang, label), 0)) < 2 * folds:
                 raise MsaError(
                     f"{name} has {count} {label} {language_name(lang)} posts, and {folds} folds need "
-                    f"{2 * folds} of each class in each language. Add posts, or take that language out."
+                    f"{2 * folds} of each class in each language.",
+                    "Add posts, or take that language out.",
                 )

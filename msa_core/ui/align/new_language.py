@@ -34,12 +34,12 @@ def new_language_form() -> None:
         return
     with errors_shown(), st.spinner("Mapping the words"):
         if base is None:
-            raise MsaError("There is no cnn model to extend. Train one on the Train page.")
+            raise MsaError("There is no cnn model to extend.", "Train one on the Train page.")
         dictionary = needed(NamedBytes(pairs.name, pairs.getvalue()) if pairs else None, "list of word pairs")
         if stored and file is None:
             vectors = cached_vectors(stored)
             if written and checked_language(written) != vectors.lang:
-                raise MsaError(f"'{stored}' holds {language_name(vectors.lang)} vectors. Choose others.")
+                raise MsaError(f"'{stored}' holds {language_name(vectors.lang)} vectors.", "Choose others.")
         else:
             vectors = read_vectors(needed(file, "vector file"), checked_language(written), MAX_WORDS)
         path = unused_path("models", name or Workspace().free_name("models", f"{base}-{vectors.lang}"))

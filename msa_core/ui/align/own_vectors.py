@@ -32,7 +32,7 @@ def file_or_path(label: str, key: str, why: str) -> NamedBytes | Path | None:
 def needed(file: NamedBytes | Path | None, what: str) -> NamedBytes | Path:
     """Return the file, or raise if the user gave none."""
     if file is None:
-        raise MsaError(f"The {what} is missing. Choose a file first.")
+        raise MsaError(f"The {what} is missing.", "Choose a file first.")
     return file
 
 

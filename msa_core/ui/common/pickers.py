@@ -34,7 +34,7 @@ def model_picker(key: str, label: str = "Model", default: str | None = None) -> 
     """
     names = item_names("models")
     if not names:
-        raise MsaError("There is no model yet. Train one on the Train page, or import one in the Library.")
+        raise MsaError("There is no model yet.", "Train one on the Train page, or import one in the Library.")
     if st.session_state.get(key) not in (*names, FROM_HUB):
         wanted = default or st.session_state.get(_CHOSEN)
         st.session_state[key] = wanted if wanted in names else names[0]
@@ -105,7 +105,7 @@ def space_picker(key: str, label: str = "Space") -> str:
     """Ask for a space of aligned word vectors, and return its name."""
     names = item_names("spaces")
     if not names:
-        raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
+        raise MsaError("There is no space yet.", "Fit one on the Align page, or import one in the Library.")
     return st.selectbox(label, names, key=key, help="Word vectors of several languages, aligned.")
 
 
@@ -121,5 +121,5 @@ def language_choice(key: str, label: str = "Language") -> str:
     written = st.selectbox(label, names, key=key, accept_new_options=True, help=hint)
     code = language_code(written)
     if code is None:
-        raise MsaError(f"'{written}' names no language known here. Type its two-letter code, such as ko.")
+        raise MsaError(f"'{written}' names no language known here.", "Type its two-letter code, such as ko.")
     return code

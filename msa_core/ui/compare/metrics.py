@@ -11,7 +11,7 @@ from msa_core.charts.confusion_matrix import confusion_matrix
 from msa_core.charts.coverage_curves import coverage_curves
 from msa_core.charts.reliability_plot import reliability_plot
 from msa_core.charts.score_intervals import score_intervals
-from msa_core.evaluation.measures import MEASURES, measures_in, written
+from msa_core.evaluation.metrics import MEASURES, measures_in, written
 from msa_core.evaluation.side_by_side import SideBySide
 from msa_core.evaluation.significance import LEVEL, in_points
 from msa_core.labels import RATING_NAMES, SENTIMENTS

@@ -1,4 +1,4 @@
-"""The user's own runs side by side, and the posts on which they disagree."""
+"""Models side by side: the shipped ones on the public tests, and the user's own runs."""
 
 from functools import partial
 
@@ -6,10 +6,12 @@ import streamlit as st
 
 from msa_core.charts.style import MAX_RUNS, SENTIMENT_COLOURS
 from msa_core.data.writing import MIME_TYPES, table_bytes
+from msa_core.evaluation.results import read_results, shipped_path
 from msa_core.evaluation.runs import EvaluationRun, load_run
 from msa_core.evaluation.side_by_side import SideBySide, disagreements, on_common_posts
 from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
+from msa_core.recipes.scores import FIVE_POINTS
 from msa_core.ui.common.messages import errors_shown
 from msa_core.ui.compare.metrics import show_side_by_side
 from msa_core.ui.compare.scoring import scoring_form, scoring_progress
@@ -17,6 +19,17 @@ from msa_core.workspace import Workspace
 
 _CHOSEN = "compare-runs"
 _SHOWN_POSTS = 1000
+_TESTS = {
+    "headline": (
+        "English, Japanese and Chinese",
+        "The test posts of SemEval-2017 (English tweets), WRIME (Japanese social posts) and SMP2020 (Weibo).",
+    ),
+    "umsab": ("Six more languages", "The test tweets of UMSAB, equally many of each sentiment and language."),
+    FIVE_POINTS: (
+        "Five-point strength",
+        "The test posts of SemEval-2017 (English) and WRIME (Japanese), and the dev rows of Chinese EmoBank.",
+    ),
+}
 
 
 def runs_section() -> None:
@@ -90,3 +103,17 @@ def _disagreements(runs: dict[str, EvaluationRun], lang: str | None) -> None:
         MIME_TYPES["csv"],
         icon=":material/download:",
     )
+
+
+def shipped_section() -> None:
+    """Show the shipped models' stored scores, without loading a model."""
+    results = read_results(shipped_path("shipped"))
+    if results is None:
+        st.info("The shipped models have not been scored. In a checkout, run `msa build-pack --only scores`.")
+        return
+    test = st.radio("Test", list(_TESTS), format_func=lambda name: _TESTS[name][0], horizontal=True)
+    st.caption(
+        f"{_TESTS[test][1]} The models were not told the language. The sets differ in difficulty, so compare "
+        "models within a language, and score your own posts under Your runs."
+    )
+    show_side_by_side(SideBySide.of_shipped(results["models"], test), "shipped")

@@ -52,7 +52,7 @@ def encoder_space_form() -> None:
                 words[vectors.lang] = vectors.top(limit).as_tokens().words + words.get(vectors.lang, [])
             if not words:
                 raise MsaError(
-                    "There is no word to encode. Choose some vectors, or a file of words or posts."
+                    "There is no word to encode.", "Choose some vectors, or a file of words or posts."
                 )
             job = jobs.submit(ENCODE_TASK, {"name": name}, f"Encoder space {name}", partial(hand_over, words))
             st.session_state[_JOB] = job.id

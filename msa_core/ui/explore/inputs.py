@@ -64,7 +64,7 @@ def chosen_space() -> OpenSpace:
     """Ask for a space, starting on the best, and open it."""
     names = sorted(item_names("spaces"), key=lambda name: name != BEST_SPACE)
     if not names:
-        raise MsaError("There is no space yet. Fit one on the Align page, or import one in the Library.")
+        raise MsaError("There is no space yet.", "Fit one on the Align page, or import one in the Library.")
     name = st.selectbox(
         "Space", names, format_func=lambda each: _HINTS.get(each, each), key="explore-space", width=250
     )

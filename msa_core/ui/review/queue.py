@@ -18,8 +18,8 @@ LOW_CONFIDENCE, SUSPECT, CHECKED = "Least confident", "Likely label errors", "Ch
 _SHOWN = 6
 _KEYS = "Keys 1, 2 and 3 answer the first post, S skips it, and Z undoes."
 _HINTS = {
-    LOW_CONFIDENCE: f"The model is least sure of these. {_KEYS}",
-    SUSPECT: f"The model is sure that the file's label is wrong. {_KEYS}",
+    LOW_CONFIDENCE: f"The model has the lowest confidence in these. {_KEYS}",
+    SUSPECT: f"The model is confident that the file's label is wrong. {_KEYS}",
     CHECKED: "Your answers, the latest first. Change one, or take it back.",
 }
 

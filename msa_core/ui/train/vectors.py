@@ -47,6 +47,6 @@ def vectors_section() -> None:
         name = Workspace().path_for("vectors", name).stem
         own = posts[posts["lang"].isna() | (posts["lang"] == lang)]
         if own.empty:
-            raise MsaError(f"None of the posts is marked as {language_name(lang)}. Choose their language.")
+            raise MsaError(f"None of the posts is marked as {language_name(lang)}.", "Choose their language.")
         arguments = {"corpus": POSTS_FILE, "lang": lang, "name": name, "settings": settings}
         start_job(EMBED_TASK, arguments, f"Training the vectors {name}", partial(hand_over, own))

@@ -23,7 +23,7 @@ def tasks_of(targets: Targets, multitask: bool = True) -> tuple[str, ...]:
     """Return the tasks to train, the primary one first."""
     tasks = tuple(task for task in (RATING, SENTIMENT) if answers(targets, task).any())
     if not tasks:
-        raise MsaError("No training post has a label or a rating. Give labelled posts.")
+        raise MsaError("No training post has a label or a rating.", "Give labelled posts.")
     return tasks if multitask else tasks[:1]
 
 

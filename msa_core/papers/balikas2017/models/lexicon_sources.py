@@ -53,20 +53,20 @@ def read_lexicon_file(path: Path) -> Entries:
     """Read rows of a word and then a number or a polarity. Titles, headers and empty rows are skipped."""
     try:
         if not path.is_file():
-            raise MsaError(f"There is no lexicon file at {path}. Check the path.")
+            raise MsaError(f"There is no lexicon file at {path}.", "Check the path.")
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise MsaError(f"The lexicon {path.name} is over 20 MB. Keep its strongest words only.")
+            raise MsaError(f"The lexicon {path.name} is over 20 MB.", "Keep its strongest words only.")
         lines = [line for line in path.read_text("utf-8-sig").splitlines() if line.strip(" \t,;")]
     except UnicodeDecodeError as error:
-        raise MsaError(f"The lexicon {path.name} is not UTF-8 text. Save it as CSV UTF-8.") from error
+        raise MsaError(f"The lexicon {path.name} is not UTF-8 text.", "Save it as CSV UTF-8.") from error
     except OSError as error:
-        raise MsaError(f"Could not read {path}: {error.strerror}. Check its permissions.") from error
+        raise MsaError(f"Could not read {path}: {error.strerror}.", "Check its permissions.") from error
     separator = max("\t;, ", key=lambda each: len(_rows(lines[:200], each)))
     rows = _rows(lines, separator)
     if not rows or len(rows) < (len(lines) - 3) / 2:
         raise MsaError(
-            f"The rows of {path.name} are not a word and its score. Write each like 'superb,3', "
-            "with a number, or 'positive' or 'negative', in the second column."
+            f"The rows of {path.name} are not a word and its score.",
+            "Write each like 'superb,3', with a number, or 'positive' or 'negative', in the second column.",
         )
     return dict(rows)
 

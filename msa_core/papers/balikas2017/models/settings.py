@@ -46,20 +46,22 @@ class BiLstmSettings:
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
-                raise MsaError(f"{name} cannot be '{getattr(self, name)}'. Use {' or '.join(choices)}.")
+                raise MsaError(f"{name} cannot be '{getattr(self, name)}'.", f"Use {' or '.join(choices)}.")
         sizes = (self.feature_units, self.hidden, *self.search_hidden, self.batch_size)
         if min(*sizes, self.epochs, self.patience) < 1:
-            raise MsaError("Layer sizes, batch_size, epochs and patience must be 1 or more. Raise them.")
+            raise MsaError("Layer sizes, batch_size, epochs and patience must be 1 or more.", "Raise them.")
         if self.lstm < 2 or self.lstm % 2:
-            raise MsaError("lstm is the size of both directions together. Give an even number, such as 50.")
+            raise MsaError(
+                "lstm is the size of both directions together.", "Give an even number, such as 50."
+            )
         if not all(0 <= share < 1 for share in (self.dropout, self.word_dropout, *self.search_dropout)):
-            raise MsaError("dropout and word_dropout are shares. Give values from 0 to 0.99.")
+            raise MsaError("dropout and word_dropout are shares.", "Give values from 0 to 0.99.")
         if not all(0 < share < 1 for share in (self.p, *self.search_p)):
-            raise MsaError("p is the share of batches that train ratings. Give values from 0.01 to 0.99.")
+            raise MsaError("p is the share of batches that train ratings.", "Give values from 0.01 to 0.99.")
         if not (0 < self.learning_rate <= 1 and 0 < self.decay <= 1):
-            raise MsaError("learning_rate and decay are out of range. Give values above 0 and up to 1.")
+            raise MsaError("learning_rate and decay are out of range.", "Give values above 0 and up to 1.")
         if not (self.dimensions >= 0 and 0 <= self.ordinal <= 100):
-            raise MsaError("dimensions or ordinal is out of range. Give 0 or more, and ordinal up to 100.")
+            raise MsaError("dimensions or ordinal is out of range.", "Give 0 or more, and ordinal up to 100.")
         _check_folds(self.folds)
 
 
@@ -74,15 +76,17 @@ class LinearSettings:
 
     def __post_init__(self) -> None:
         if not self.c or not all(0 < value <= 1e4 for value in self.c):
-            raise MsaError("c is out of range. Give one or more values above 0 and up to 10000, like 0.1,1.")
+            raise MsaError(
+                "c is out of range.", "Give one or more values above 0 and up to 10000, like 0.1,1."
+            )
         if self.dimensions < 0:
-            raise MsaError("dimensions cannot be negative. Give 0 to keep them all.")
+            raise MsaError("dimensions cannot be negative.", "Give 0 to keep them all.")
         _check_folds(self.folds)
 
 
 def _check_folds(folds: int) -> None:
     if not 2 <= folds <= 100:
-        raise MsaError("folds is out of range. Give a number from 2 to 100.")
+        raise MsaError("folds is out of range.", "Give a number from 2 to 100.")
 
 
 BILSTM_PRESETS = {

@@ -57,7 +57,7 @@ class LinearModel(Model):
         posts = tokenizer.tokenize([text[:MAX_CHARACTERS] for text in train["text"]], list(train["lang"]))
         columns = ngram_columns(posts, settings.ngrams, settings.min_count)
         if not columns:
-            raise MsaError("The labelled posts have no word to learn from. Add posts, or lower min_count.")
+            raise MsaError("The labelled posts have no word to learn from.", "Add posts, or lower min_count.")
         options.report(0.5, f"Weighing {len(columns):,} n-grams")
         weights = cls.solver(ngram_matrix(posts, columns, settings.ngrams), classes, settings, options.seed)
         options.report(1.0, "Trained")

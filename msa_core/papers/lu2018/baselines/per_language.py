@@ -108,5 +108,5 @@ def with_vectors_of(lang: str, options: FitOptions) -> FitOptions:
     """Return the options with the space reduced to one language."""
     space = options.need_space()
     if lang not in space.vectors:
-        raise MsaError(f"The space has no {language_name(lang)} vectors. Choose a space that has them.")
+        raise MsaError(f"The space has no {language_name(lang)} vectors.", "Choose a space that has them.")
     return replace(options, space=Space({lang: space.vectors[lang]}, space.meta))

@@ -58,9 +58,9 @@ class LinearSettings:
 
     def __post_init__(self) -> None:
         if not (1 <= self.ngrams <= 5 and self.min_count >= 1):
-            raise MsaError("ngrams must be from 1 to 5, and min_count 1 or more. Change them.")
+            raise MsaError("ngrams must be from 1 to 5, and min_count 1 or more.", "Change them.")
         if not (0 < self.c < np.inf and 0 < self.smoothing < np.inf):
-            raise MsaError("c and smoothing must be numbers above 0. Change them.")
+            raise MsaError("c and smoothing must be numbers above 0.", "Change them.")
 
 
 PRESETS = {"default": LinearSettings(), "paper": LinearSettings(c=1.0, balance=False)}

@@ -52,7 +52,7 @@ class Translated(Model):
             f"There is no dictionary for {', '.join(map(language_name, unknown))}",
         )
         if not trains.any():
-            raise MsaError(f"{gap}. Set translation to hf, or add a column named translation.")
+            raise MsaError(f"{gap}.", "Set translation to hf, or add a column named translation.")
         languages = sorted({ENGLISH, *posts["lang"][trains]})
         texts = translator.to_english(list(posts["text"]), list(posts["lang"]), part(options.report, 0, 0.3))
         posts = posts.assign(text=texts, lang=cls._told(list(posts["lang"])))

@@ -42,7 +42,7 @@ def make_translator(
         return ColumnTranslator.of(posts, name or DEFAULT_COLUMN)
     if source != "gloss" or name:
         raise MsaError(
-            f"'{choice}' is not a translation source. Use gloss, hf, hf:OWNER/NAME or column:NAME."
+            f"'{choice}' is not a translation source.", "Use gloss, hf, hf:OWNER/NAME or column:NAME."
         )
     if dictionaries is None:
         from msa_core.alignment.dictionaries import default_dictionary

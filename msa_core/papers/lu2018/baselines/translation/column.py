@@ -36,12 +36,14 @@ class ColumnTranslator(Translator):
         """Build it from the column of this name, in any letter case. Every non-English post needs a cell."""
         found = [name for name in posts if str(name).strip().lower() == column.lower()]
         if not found:
-            raise MsaError(f"The posts have no column '{column}'. Add it, or choose the source gloss or hf.")
+            raise MsaError(
+                f"The posts have no column '{column}'.", "Add it, or choose the source gloss or hf."
+            )
         foreign = posts[posts["lang"] != ENGLISH]
         english = as_texts(foreign[found[0]])
         if gaps := sum(not text.strip() for text in english):
             raise MsaError(
-                f"'{column}' is empty for {gaps:,} posts not in English. Fill it in, or drop those rows."
+                f"'{column}' is empty for {gaps:,} posts not in English.", "Fill it in, or drop those rows."
             )
         return cls(
             column, {text[:MAX_CHARACTERS]: own for text, own in zip(foreign["text"], english, strict=True)}

@@ -33,7 +33,7 @@ class HubTranslator(Translator):
 
     def __init__(self, model: str, device: str = "auto") -> None:
         if not _HUB_NAME.fullmatch(model):
-            raise MsaError(f"'{model}' is not the name of a model on the hub. Write it as hf:OWNER/NAME.")
+            raise MsaError(f"'{model}' is not the name of a model on the hub.", "Write it as hf:OWNER/NAME.")
         self.model = model
         self.device = device
 
@@ -91,7 +91,7 @@ def _load(name: str, device: str) -> tuple[Any, Any]:
     except (OSError, ValueError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise MsaError(
-            f"Could not load the translation model {name}: {cause} "
-            "Check its name and your connection, or choose the source gloss, which works offline."
+            f"Could not load the translation model {name}: {cause}",
+            "Check its name and your connection, or choose the source gloss, which works offline.",
         ) from error
     return tokenizer, network.to(place).eval()
