@@ -30,3 +30,13 @@ def test_three_languages_get_their_answers(page):
     for lang in ("zh", "ja"):
         page.get_by_role("combobox", name="Language of post 2").select_option(lang)
         expect(page.locator(".msa-post").nth(1)).to_have_attribute("lang", lang)
+
+    menu = page.get_by_role("combobox", name="Language of post 3")
+    menu.select_option("ja")
+    expect(page.locator(".msa-post").nth(2)).to_have_attribute("lang", "ja")
+    page.get_by_role("textbox", name="Posts").fill("\n".join([*posts, "One more"]))
+    page.get_by_role("button", name="Classify").click()
+    expect(page.locator(".msa-post")).to_have_count(4)
+    expect(menu).to_have_value("ja")
+    menu.select_option("")
+    expect(page.locator(".msa-post").nth(2)).to_have_attribute("lang", "zh")

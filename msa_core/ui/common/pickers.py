@@ -1,5 +1,7 @@
 """Choosing a model, a space or a language. Loaded models are shared between sessions; nothing else is."""
 
+from typing import Any
+
 import streamlit as st
 
 from msa_core.errors import MsaError
@@ -7,12 +9,19 @@ from msa_core.languages import LANGUAGES, language_code, language_name
 from msa_core.models.base import Model
 from msa_core.models.loading import HUB_PREFIX, load_model
 from msa_core.ui.common.access import is_exposed
-from msa_core.ui.common.messages import literal
+from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.state import State
 from msa_core.workspace import Workspace
 from msa_core.workspace.server_paths import refuse_paths
+from msa_core.workspace.store import CATEGORIES
 
 FROM_HUB = "From the Hugging Face hub…"
-_HINTS = {"starter": "starter (fast, offline)", "accurate": "accurate (slower, downloads once)"}
+_HINTS = {
+    "starter": "starter (fastest, offline)",
+    "compact": "compact (better, offline)",
+    "accurate": "accurate (slower, downloads once)",
+    HUB_PREFIX: FROM_HUB,
+}
 _HUB_ADDRESS = "https://huggingface.co/"
 _CHOSEN = "chosen-model"
 
@@ -48,6 +57,46 @@ def model_picker(key: str, label: str = "Model", default: str | None = None) -> 
     if (repo := getattr(model, "repo", "")) and not downloaded(repo, key):
         st.stop()
     return model
+
+
+def choose_item(state: State, name: str, category: str, label: str, **options: Any) -> str:
+    """Ask for one of the workspace's items, into the field ``name``. An empty field takes the first."""
+    names = item_names(category)
+    if not (chosen := getattr(state, name) or next(iter(names), "")):
+        raise MsaError(f"There is no {CATEGORIES[category].noun} yet.", "Import one in the Library.")
+    setattr(state, name, chosen)
+    st.selectbox(label, list(dict.fromkeys([*names, chosen])), **state.bind(name), **options)
+    if chosen not in names:
+        raise gone(category, chosen)
+    return chosen
+
+
+def gone(category: str, name: str) -> MsaError:
+    """Return the error for a chosen item that has been deleted or damaged since."""
+    noun = CATEGORIES[category].noun
+    return MsaError(f"The {noun} '{name}' is no longer in the Library, or is damaged.", "Choose another.")
+
+
+def choose_model(state: State, name: str, label: str = "Model") -> Model | None:
+    """Ask for a model, into the field ``name``, and load it. A missing one is never swapped for another.
+
+    Return None, having said why, while the model is missing, or waits for a name or for a download.
+    """
+    names, chosen, key = item_names("models"), getattr(state, name), state.key(name)
+    options = list(dict.fromkeys([*names, chosen, HUB_PREFIX]))
+    st.selectbox(label, options, format_func=lambda each: _HINTS.get(each, each), **state.bind(name))
+    with errors_shown():
+        if chosen == HUB_PREFIX:
+            if typed := hub_classifier(f"{key}-hub"):
+                setattr(state, name, typed)
+                st.rerun()
+            return None
+        if chosen not in names and not chosen.startswith(HUB_PREFIX):
+            raise gone("models", chosen)
+        model = cached_model(chosen)
+        repo = getattr(model, "repo", "")
+        return model if not repo or downloaded(repo, key) else None
+    return None
 
 
 def hub_classifier(key: str) -> str:

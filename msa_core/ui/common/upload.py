@@ -1,5 +1,7 @@
 """Uploading posts: the file, which columns were taken, and whatever must be asked about it."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -8,6 +10,7 @@ from msa_core.data import AmbiguityError, NamedBytes, PostTable
 from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.errors import Message
 from msa_core.ui.common.messages import literal
+from msa_core.ui.common.state import State, state_of
 from msa_core.ui.common.upload_labels import labels_settled, meaning_form
 from msa_core.ui.common.upload_state import Upload
 
@@ -35,31 +38,49 @@ _ENCODINGS = {
 _PREVIEW_ROWS = 5
 
 
+@dataclass
+class _Uploads(State):
+    def key(self, name: str) -> str:
+        return name
+
+
 def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
+    """Call :func:`upload_posts` for a page that has no state of its own yet."""
+    vars(state_of(_Uploads)).setdefault(key, None)
+    return upload_posts(state_of(_Uploads), key, need_labels)
+
+
+def upload_file(state: State, name: str, label: str, **options: Any) -> NamedBytes | None:
+    """Ask for a file and keep it in the state's field ``name``. Setting the field to None clears it."""
+    shown = _uploader(state, name, label, lambda file: file, **options)
+    file: NamedBytes | None = getattr(state, name)
+    if file and not shown:
+        _file_row(state, name, file.name, removable=True)
+    return file
+
+
+def upload_posts(state: State, name: str, need_labels: bool = False) -> PostTable | None:
     """Ask for a file and return its posts, or None while there is no file or a question is open.
 
-    The same object comes back on every rerun, and after a visit to another page, until the user
+    The state's field ``name`` holds the :class:`Upload`. The same table comes back until the user
     changes the file or how it is read.
     """
-    chosen = st.file_uploader(
+    shown = _uploader(
+        state,
+        name,
         "Labelled posts" if need_labels else "A file of posts",
+        Upload,
         type=list(UPLOAD_SUFFIXES),
-        key=f"{key}-file",
-        on_change=_take_file,
-        args=(key,),
         help="A table or a text file, or an export from Brandwatch, Meltwater, Talkwalker, Sprinklr, "
         "weibo-crawler, X, Bluesky or Mastodon.",
     )
-    upload: Upload | None = st.session_state.get(f"{key}-upload")
+    upload: Upload | None = getattr(state, name)
     if upload is None:
         return None
     if not upload.is_read:
         with st.spinner("Reading the file…"):
             upload.read()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(literal(_summary(upload)), width="content")
-        if chosen is None:
-            st.button("Remove file", key=f"{key}-remove", type="tertiary", on_click=_forget, args=(key,))
+    _file_row(state, name, _summary(upload), removable=not shown)
     _show_problem(upload)
     table = upload.table
     unlabelled = need_labels and table is not None and not table.meanings
@@ -81,13 +102,27 @@ def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
     return table if not need_labels or meaning_form(upload, table, required=True) else None
 
 
-def _take_file(key: str) -> None:
-    file = st.session_state[f"{key}-file"]
-    st.session_state[f"{key}-upload"] = Upload(NamedBytes(file.name, file.getvalue())) if file else None
+def _uploader(
+    state: State, name: str, label: str, wrap: Callable[[NamedBytes], object], **options: Any
+) -> bool:
+    """Draw an uploader that fills the field, and return whether the widget itself still shows the file."""
+    key = st.session_state.setdefault(state.key(name), f"{state.key(name)}-file")
+    if getattr(state, name) is None and st.session_state.get(key):
+        key = st.session_state[state.key(name)] = f"{key}+"  # Only a new key empties the widget.
+
+    def take() -> None:
+        file = st.session_state[key]
+        setattr(state, name, wrap(NamedBytes(file.name, file.getvalue())) if file else None)
+
+    return st.file_uploader(label, key=key, on_change=take, **options) is not None
 
 
-def _forget(key: str) -> None:
-    st.session_state[f"{key}-upload"] = None
+def _file_row(state: State, name: str, summary: str, removable: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f":material/description: {literal(summary)}", width="content")
+        if removable:
+            key = f"{state.key(name)}-remove"
+            st.button("Remove file", key, type="tertiary", on_click=setattr, args=(state, name, None))
 
 
 def _summary(upload: Upload) -> str:

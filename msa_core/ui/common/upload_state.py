@@ -1,4 +1,4 @@
-"""An uploaded file with the user's choices about it, kept apart from widgets, which pages forget."""
+"""An uploaded file with the user's choices about it."""
 
 import uuid
 from dataclasses import dataclass, field, replace
@@ -8,16 +8,17 @@ from msa_core.data import AmbiguityError, NamedBytes, PostTable, ReadOptions, re
 from msa_core.data.formats.workbook import sheet_names
 from msa_core.data.table import open_table
 from msa_core.errors import MsaError
+from msa_core.ui.common.state import State
 
 
 @dataclass
-class Upload:
+class Upload(State):
     """An uploaded file and the choices made about it.
 
     ``table`` stays the same object until a choice changes, so that pages can key their work on it.
     """
 
-    file: NamedBytes
+    file: NamedBytes = field(default_factory=lambda: NamedBytes("", b""))
     options: ReadOptions = field(default_factory=ReadOptions)
     table: PostTable | None = None
     problem: MsaError | None = None

@@ -1,0 +1,55 @@
+// The browser's half of msa_core/ui/common/browser_tab.py, and the guard against double clicks.
+
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PX = 8;
+const BUTTONS = ".stButton button, .stFormSubmitButton button, .stDownloadButton button";
+
+// Drop a second click on the same spot, whatever button has moved there, until the first is answered.
+function guardClicks() {
+    const app = () => document.querySelector("[data-test-script-state]");
+    let first = null;
+    new MutationObserver(() => {
+        if (first && app().dataset.testScriptState === "notRunning") first.answered = true;
+    }).observe(app(), { attributeFilter: ["data-test-script-state"] });
+
+    const guard = (event) => {
+        const button = event.target.closest(BUTTONS);
+        if (!button) return;
+        const { clientX: x, clientY: y, timeStamp: time } = event;
+        if (first) {
+            const same = button === first.button && button.textContent === first.label;
+            const near = event.detail > 0 && Math.hypot(x - first.x, y - first.y) < DOUBLE_CLICK_PX;
+            const waiting = !first.answered && app().dataset.testScriptState !== "notRunning";
+            if (((same || near) && time - first.time < DOUBLE_CLICK_MS) || (same && waiting)) {
+                event.stopImmediatePropagation();
+                return event.preventDefault();
+            }
+        }
+        first = { button, label: button.textContent, x, y, time, answered: false };
+    };
+    document.addEventListener("click", guard, true);
+}
+
+// Store the new session's token, and return the one that this tab had before.
+function swapToken(token) {
+    try {
+        const previous = sessionStorage.getItem("msa-tab");
+        sessionStorage.setItem("msa-tab", token);
+        return previous;
+    } catch {
+        return null; // Storage is blocked: the app works, but a reload starts afresh.
+    }
+}
+
+export default ({ data, setStateValue }) => {
+    if (!window.msaTab) {
+        window.msaTab = {};
+        guardClicks();
+    }
+    if (data.token) {
+        window.msaTab[data.token] ??= { previous: swapToken(data.token), query: location.search.slice(1) };
+        setStateValue("opened", window.msaTab[data.token]);
+    } else {
+        history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));
+    }
+};
