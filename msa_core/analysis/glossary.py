@@ -1,93 +1,138 @@
-"""Words across languages: English glosses for phrases, and a keyword's equivalents."""
+"""Words across languages: English glosses for words, phrases and posts, and a word's equivalents."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from contextlib import suppress
-from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from msa_core.alignment.dictionaries import default_dictionary
-from msa_core.alignment.neighbours import find_word, neighbours
-from msa_core.alignment.space import Space
-from msa_core.alignment.store import load_space
+from msa_core.alignment.neighbours import find_word
+from msa_core.alignment.packaged import PACKAGED
+from msa_core.analysis import senses
 from msa_core.analysis.drivers import Driver, main_languages
 from msa_core.analysis.matching import mentions
-from msa_core.analysis.phrases import meaningful_words
-from msa_core.analysis.scored import Analysis
-from msa_core.errors import MsaError
-from msa_core.preprocessing import detect_language
+from msa_core.analysis.phrases import Phrase, meaningful_words
+from msa_core.analysis.query import parse, terms
+from msa_core.preprocessing import Tokenizer, detect_language
+from msa_core.preprocessing.triage import MAX_CHARACTERS
 
-SPACE = "encoder"
-NEAR = "≈"
-_MIN_COSINE = 0.6
-_CANDIDATES, _OFFERED, _MAX_LANGUAGES = 8, 4, 4
-_UNSPACED = ("ja", "zh")
+if TYPE_CHECKING:
+    from msa_core.analysis.scored import Analysis
+
+_CANDIDATES, _OFFERED, _MAX_LANGUAGES = 12, 4, 4
+_MIN_OFFERED_FIT = 0.6
+_TOKENIZER = Tokenizer()
 
 
 def gloss(driver: Driver) -> str:
-    """Translate a phrase into English word by word.
+    """Translate a driver into English word by word. See :func:`gloss_phrase`."""
+    return gloss_phrase(driver.words, driver.lang)
 
-    ``≈`` marks a nearest neighbour, not a dictionary entry.
+
+def gloss_phrase(phrase: Phrase, lang: str) -> str:
+    """Translate a phrase's tokens into English, or return nothing if no word has a sense that fits.
+
+    ``≈`` marks a nearest neighbour, not a dictionary entry, and ``?`` a word with no gloss.
     """
-    if driver.lang == "en" or not any(character.isalpha() for character in driver.text):
+    if lang not in PACKAGED or not phrase:
         return ""
-    if driver.lang in _UNSPACED and driver.text.isascii():
+    negated, words = meaningful_words(phrase)
+    if len(phrase) > 1 and not negated and senses.listed_senses("".join(phrase), lang):
+        return senses.english("".join(phrase), lang)  # An entry of its own is more than its parts.
+    found = {word: senses.english(word.strip("[]"), lang) for word in words if not word.isascii()}
+    if not any(found.values()):
         return ""
-    negated, words = meaningful_words(driver.words)
-    english = [w if w.isascii() and driver.lang in _UNSPACED else _english(w, driver.lang) for w in words]
-    return " ".join(["not"] * negated + [word or "?" for word in english]) if any(english) else ""
+    return " ".join(["not"] * negated + [found.get(word, word) or "?" for word in words])
+
+
+def gloss_word(word: str, lang: str) -> str:
+    """Translate a keyword or short phrase, as someone typed it, into English. It may return nothing."""
+    if lang not in PACKAGED or word.isascii():
+        return ""
+    tokens = tuple(_TOKENIZER.tokens(word.strip("* ")[:MAX_CHARACTERS], lang))
+    return senses.english("".join(tokens), lang) or gloss_phrase(tokens, lang)
+
+
+def glossed(text: str, lang: str) -> list[tuple[str, str]]:
+    """Cut a post into stretches that join to the whole, each with its English gloss or an empty one."""
+    if lang not in PACKAGED:
+        return [(text, "")]
+    stretches, done = [], 0
+    spans = _TOKENIZER.spans(text[:MAX_CHARACTERS], lang)
+    for place, (token, start, end) in enumerate(spans):
+        negated, words = meaningful_words((token,))
+        meaning = senses.english(token, lang) if words and not token.isascii() else ""
+        if negated and (token != "ん" or (place and spans[place - 1][0] == "ませ")):
+            meaning = "not"
+        if meaning and start >= done:
+            stretches += [(text[done:start], ""), (text[start:end], meaning)]
+            done = end
+    return [stretch for stretch in (*stretches, (text[done:], "")) if stretch[0]]
+
+
+def gloss_line(text: str, lang: str) -> str:
+    """Return a post with each word's gloss in brackets after it, or nothing if no word has one."""
+    stretches = glossed(text, lang)
+    line = "".join(f"{words} ({meaning}) " if meaning else words for words, meaning in stretches)
+    return line.strip() if any(meaning for _, meaning in stretches) else ""
 
 
 def equivalents(analysis: Analysis, keyword: str) -> dict[str, dict[str, int]]:
-    """Return the keyword's nearest words in the posts' other languages, with how many posts hold each.
+    """Return the keyword's likely words in the posts' other languages, with how many posts hold each.
 
-    Words that occur come first. The result is empty for a keyword that the space lacks.
+    Words that occur come first, and among those translations come before mere neighbours in the space.
+    The result is empty for a keyword that neither the dictionaries nor the space know.
     """
-    space, word = _space(), keyword.strip("* ")
-    guess = "en" if word.isascii() else detect_language(word)
-    known = (lang for lang in (guess, *space.vectors) if lang in space.vectors)
-    own = next((lang for lang in known if find_word(space.vectors[lang], word) is not None), None)
-    if own is None:
-        return {}
-    near, found = neighbours(space, word, own, 3 * _CANDIDATES), {}
-    for lang in main_languages(analysis.posts)[:_MAX_LANGUAGES]:
-        if lang != own and lang in near:
-            folded = analysis.folded[analysis.posts["lang"] == lang]
-            words = [each for each, _ in near[lang] if each != word and _fits(each, lang)][:_CANDIDATES]
-            counts = [(each, int(mentions(folded, [each]).sum())) for each in words]
-            found[lang] = dict(sorted(counts, key=lambda pair: pair[1] == 0)[:_OFFERED])
+    word, own = _token(keyword)
+    vector, found = senses.word_vector(word, own), {}
+    for lang in _other_languages(analysis, own):
+        near = [] if vector is None else senses.nearest(vector, lang)
+        words = senses.translations(word, own, lang)
+        words += [each for each, fit in near if fit >= _MIN_OFFERED_FIT and _is_word(each, lang)]
+        if counts := _counts(analysis, words, lang):
+            found[lang] = dict(sorted(counts.items(), key=lambda pair: pair[1] == 0)[:_OFFERED])
     return found
 
 
-def _fits(word: str, lang: str) -> bool:
-    return word.isalpha() and not (lang in _UNSPACED and word.isascii())
+def search_equivalents(analysis: Analysis, query: str) -> dict[str, list[str]]:
+    """Return, for each term of a search, its translations that occur in the posts' other languages.
+
+    Nobody picks among these, so they are only those on which the dictionary and the space agree.
+    """
+    found: dict[str, list[str]] = {}
+    for term in dict.fromkeys(terms(parse(query))):
+        word, own = _token(term)
+        for lang in _other_languages(analysis, own):
+            words = senses.translations(word, own, lang)
+            # One character occurs inside many unrelated words, so it has to be the best translation.
+            counts = _counts(analysis, words[:1] + [each for each in words if len(each) > 1], lang)
+            fresh = [
+                each for each, count in counts.items() if count and each not in (term, *found.get(term, ()))
+            ]
+            if fresh:
+                found.setdefault(term, []).extend(fresh[:_OFFERED])
+    return found
 
 
-@lru_cache(maxsize=4096)
-def _english(word: str, lang: str) -> str:
-    """Return the dictionary translation nearest in the space, or without any the nearest English word."""
-    word = word.strip("[]")
-    senses, space = _dictionary(lang).get(word, []), _space()
-    near: list[tuple[str, float]] = []
-    if len(senses) != 1 and lang in space.vectors and find_word(space.vectors[lang], word) is not None:
-        pair = Space({each: space.vectors[each] for each in (lang, "en")})
-        near = neighbours(pair, word, lang, 50)["en"]
-    if senses:
-        return next((english for english, _ in near if english in senses), senses[0])
-    return next(
-        (NEAR + english for english, cosine in near if cosine >= _MIN_COSINE and english.isalpha()), ""
-    )
+def _token(typed: str) -> tuple[str, str]:
+    """Return a typed word as the space or a dictionary spells it, and its language."""
+    word, vectors = " ".join(typed.strip("* ").lower().split()), senses.word_space().vectors
+    guess = "en" if word.isascii() else detect_language(word)
+    for lang in [guess] if guess == "en" else dict.fromkeys([guess, *PACKAGED]):
+        if lang in vectors and (row := find_word(vectors[lang], word)) is not None:
+            return vectors[lang].words[row], lang
+        if senses.listed_senses(word, lang):
+            return word, lang
+    return word, guess
 
 
-@cache
-def _space() -> Space:
-    return load_space(SPACE)
+def _other_languages(analysis: Analysis, own: str) -> list[str]:
+    known = senses.word_space().vectors
+    return [lang for lang in main_languages(analysis.posts) if lang != own and lang in known][:_MAX_LANGUAGES]
 
 
-@cache
-def _dictionary(lang: str) -> dict[str, list[str]]:
-    senses = defaultdict(list)
-    with suppress(MsaError):  # Only some languages have a packaged dictionary.
-        for english, other in default_dictionary(lang):
-            senses[other].append(english)
-    return dict(senses)
+def _counts(analysis: Analysis, words: list[str], lang: str) -> dict[str, int]:
+    folded = analysis.folded[analysis.posts["lang"] == lang]
+    return {word: int(mentions(folded, [word]).sum()) for word in list(dict.fromkeys(words))[:_CANDIDATES]}
+
+
+def _is_word(word: str, lang: str) -> bool:
+    return senses.is_english(word) if lang == "en" else word.isalpha() and not word.isascii()

@@ -2,23 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 
+from msa_core.analysis.query import Query, check_terms, parse
 from msa_core.errors import MsaError
 from msa_core.languages.chinese import simplified
 from msa_core.storage import Array
 
 MAX_TOPICS = 20
-MAX_TERMS = 50
-MAX_TERM_CHARACTERS = 200
 OPENING_CHARACTERS = 60  # Old retweets are cut short, so they are matched by how they begin.
 
 _LATIN = "0-9a-zà-öø-ÿ"
-_TERM = re.compile(r'(-?)(?:"([^"]*)"?|(\S+))')
-_QUOTES = str.maketrans("“”「」", '""""')
 _RETWEET = r"^(?:\s*(?:rt @[^\s:]+:?|//\s?@[^\s:]+:|转发微博))+"
 
 
@@ -41,34 +39,27 @@ def repeat_keys(folded: pd.Series) -> pd.Series:
     return bare.where(bare != "", folded)
 
 
-def search(folded: pd.Series, query: str) -> Array:
-    """Return which posts match. All words must occur; ``"a phrase"``, ``-word`` and ``a OR b`` work too."""
-    terms = _TERM.findall(unicodedata.normalize("NFKC", query).translate(_QUOTES))
-    _check([phrase or word for _, phrase, word in terms])
-    wanted: list[list[str]] = []
-    keep, either = np.ones(len(folded), bool), False
-    for minus, phrase, word in terms:
-        term = phrase or word
-        if word == "OR" and wanted:
-            either = True
-        elif not term.strip("* "):
-            continue
-        elif minus:
-            keep &= ~_contains(folded, [term], whole=False)
-        elif either:
-            wanted[-1].append(term)
-            either = False
-        else:
-            wanted.append([term])
-    for choices in wanted:
-        keep &= _contains(folded, choices, whole=False)
-    return keep
+def search(folded: pd.Series, query: str, equivalents: Mapping[str, Sequence[str]] | None = None) -> Array:
+    """Return which posts match a search, in the form that :mod:`msa_core.analysis.query` describes.
+
+    A term also matches its ``equivalents``, if it has any.
+    """
+
+    def matches(part: Query) -> Array:
+        if isinstance(part, str):
+            return _contains(folded, [part, *(equivalents or {}).get(part, ())], whole=False)
+        if part.operator == "NOT":
+            return ~matches(part.operands[0])
+        join = np.logical_or if part.operator == "OR" else np.logical_and
+        return reduce(join, map(matches, part.operands), np.full(len(folded), part.operator == "AND"))
+
+    return matches(parse(query))
 
 
 def mentions(folded: pd.Series, keywords: Iterable[str]) -> Array:
     """Return which posts hold any keyword as a whole word or its plural. ``delay*`` takes any ending."""
     keywords = [keyword for keyword in keywords if keyword.strip("* ")]
-    _check(keywords)
+    check_terms(keywords)
     return _contains(folded, keywords, whole=True) if keywords else np.zeros(len(folded), bool)
 
 
@@ -80,7 +71,7 @@ def keyword_topics(lines: Iterable[str]) -> dict[str, list[str]]:
         if words:
             known = topics.setdefault(words[0].strip("*"), [])
             known += [word for word in dict.fromkeys(words) if word not in known]
-            _check(known)
+            check_terms(known)
     if len(topics) > MAX_TOPICS:
         raise MsaError(f"There are {len(topics)} keyword topics.", f"Keep the {MAX_TOPICS} that matter most.")
     return topics
@@ -100,10 +91,3 @@ def _pattern(term: str, whole: bool) -> str:
     start = f"(?:^|[^{_LATIN}])" if re.match(f"[{_LATIN}]", term) else ""
     end = f"(?:e?s)?(?:$|[^{_LATIN}])" if whole and re.match(f"[{_LATIN}]", term[-1:]) else ""
     return start + body + end
-
-
-def _check(terms: list[str]) -> None:
-    if len(terms) > MAX_TERMS or any(len(term) > MAX_TERM_CHARACTERS for term in terms):
-        raise MsaError(
-            f"A search or topic takes {MAX_TERMS} terms of {MAX_TERM_CHARACTERS} characters.", "Shorten it."
-        )

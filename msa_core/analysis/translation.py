@@ -1,0 +1,152 @@
+"""Translating posts into English on this machine, with a sequence-to-sequence model from the hub.
+
+Weights are read from safetensors only, and no code from the hub is run.
+"""
+
+from __future__ import annotations
+
+import html
+import os
+import re
+import threading
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+
+from msa_core.errors import Message, MsaError
+from msa_core.languages import language_name
+from msa_core.models.batching import sorted_batches
+from msa_core.models.encoder import download
+from msa_core.preprocessing.triage import MAX_CHARACTERS
+from msa_core.progress import Reporter, part, silent
+
+OPUS_MT = "Helsinki-NLP/opus-mt-{lang}-en"
+MODEL_VARIABLE = "MSA_TRANSLATOR"
+
+_OPUS_GROUPS = {"pt": "ROMANCE"}  # Languages that have no opus-mt model of their own.
+_BATCH_POSTS = 16
+_MAX_TOKENS = 256
+_KEPT = re.compile(
+    r"(https?://[!-~]+|(?<![A-Za-z0-9])@[A-Za-z0-9_]+|[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]+)"
+)
+_SENTENCE_END = re.compile(r"(?<=[。！？])(?![。！？」』）])|(?<=[.!?])\s+(?=[^a-z])|\n")
+_LOCK = threading.Lock()
+
+
+def model_for(lang: str, pattern: str = "") -> str:
+    """Return the hub name or folder of the model for a language: ``MSA_TRANSLATOR``'s, else opus-mt's."""
+    pattern = pattern or os.environ.get(MODEL_VARIABLE) or OPUS_MT
+    return pattern.replace("{lang}", _OPUS_GROUPS.get(lang, lang) if pattern == OPUS_MT else lang)
+
+
+def can_translate(lang: object) -> bool:
+    """Return whether this is the code of a language other than English."""
+    return isinstance(lang, str) and lang != "en" and re.fullmatch("[a-z]{2}", lang) is not None
+
+
+def is_ready(lang: str) -> bool:
+    """Return whether a language's model is on this machine, without asking the hub."""
+    return can_translate(lang) and download.local_folder(model_for(lang)) is not None
+
+
+def missing_bytes(langs: Iterable[str]) -> int:
+    """Return how much must be downloaded to translate these languages, to tell the user first."""
+    total = 0
+    for name in {model_for(lang) for lang in langs if can_translate(lang)}:
+        with _advice(name):
+            total += download.missing_bytes(name)
+    return total
+
+
+def translate(texts: Sequence[str], langs: Sequence[str], report: Reporter = silent) -> list[str]:
+    """Translate posts into English, downloading any missing model. Posts that need none stay as they are.
+
+    opus-mt drops sentences from a longer text and garbles links, handles and emoji. So each sentence is
+    translated alone, and those are kept out of its way.
+    """
+    english, langs = list(texts), list(langs)
+    others = sorted(set(filter(can_translate, langs)))
+    for number, lang in enumerate(others):
+        pieces = {row: _pieces(english[row]) for row, each in enumerate(langs) if each == lang}
+        wanted = list({piece: None for post in pieces.values() for piece, is_text in post if is_text})
+        step = part(report, number / len(others), (number + 1) / len(others))
+        done = dict(zip(wanted, generate(wanted, lang, model_for(lang), report=step), strict=True))
+        for row, post in pieces.items():
+            cut = ["…"] * (len(english[row]) > MAX_CHARACTERS)
+            english[row] = " ".join([done.get(piece) or piece for piece, _ in post] + cut)
+    return english
+
+
+def generate(
+    texts: Sequence[str], lang: str, name: str, device: str = "auto", report: Reporter = silent
+) -> list[str]:
+    """Return the model's English for each text, which it reads as one piece."""
+    english = [""] * len(texts)
+    if not english:
+        return english
+    with _advice(name):
+        folder = download.fetch(name, report)
+    from msa_core.models.devices import memory_advice
+
+    with _LOCK, _advice(name):
+        tokenizer, network = _load(folder, device)
+    language = language_name(lang)
+    prompt = f"translate {language} to English: " if "t5" in network.config.model_type else ""
+    batches = sorted_batches(np.array([len(text) for text in texts]), _BATCH_POSTS)
+    for number, rows in enumerate(batches):
+        report(number / len(batches), f"Translating from {language}")
+        with _LOCK, memory_advice():
+            inputs = tokenizer(
+                [prompt + texts[row].encode(errors="replace").decode() for row in rows],
+                padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt",
+            ).to(network.device)  # fmt: skip
+            ids = network.generate(
+                input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"],
+                max_length=_MAX_TOKENS, num_beams=1, do_sample=False,
+            )  # fmt: skip
+            for row, text in zip(rows, tokenizer.batch_decode(ids, skip_special_tokens=True), strict=True):
+                english[row] = text
+    return english
+
+
+def _pieces(text: str) -> list[tuple[str, bool]]:
+    """Cut a post into sentences and what stands between them, and say which pieces to translate."""
+    pieces = []
+    for place, stretch in enumerate(_KEPT.split(html.unescape(text[:MAX_CHARACTERS]))):
+        kept = place % 2 == 1
+        for piece in [stretch] if kept else _SENTENCE_END.split(stretch):
+            if piece.strip():
+                pieces.append((piece.strip(), not kept and any(map(str.isalpha, piece))))
+    return pieces
+
+
+@lru_cache(maxsize=4)
+def _load(folder: str, device: str) -> tuple[Any, Any]:
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    from msa_core.models.devices import pick_device
+
+    with download.loading("It"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*sacremoses")
+        network = AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    return tokenizer, network.to(pick_device(device)).eval()
+
+
+@contextmanager
+def _advice(name: str) -> Iterator[None]:
+    """Replace the downloader's remedies, which are about sentiment models, with translation's own."""
+    try:
+        yield
+    except (MsaError, RuntimeError, TypeError, SafetensorError) as error:
+        reason = re.split(r"\. |\n", Message.of(error).cause)[0][:300].removesuffix(".")
+        raise MsaError(
+            f"The translation model {name} is not available. {reason}.",
+            f"Check your connection, or set {MODEL_VARIABLE} to a folder that holds the model as "
+            "safetensors. Word glosses work offline.",
+        ) from error
