@@ -13,6 +13,7 @@ from msa_core.alignment.store import load_space
 from msa_core.embeddings.store import load_vectors
 from msa_core.errors import MsaError
 from msa_core.models import loading
+from msa_core.projects.store import delete_project
 from msa_core.storage import SUFFIX, atomic_path, read_bundle, read_header
 from msa_core.workspace import CATEGORIES, Entry, Workspace, suggested_name
 from msa_core.workspace.server_paths import refuse_model_folders
@@ -63,6 +64,8 @@ def _summary(entry: Entry) -> str:
     meta = entry.meta
     if entry.problem:
         return "cannot be opened"
+    if entry.category == "projects":
+        return f"{meta.get('posts', 0):,} posts, scored by {str(meta.get('model')).rpartition('@')[0]}"
     if entry.rows is not None:
         return f"{entry.rows:,} {'posts' if entry.category == 'datasets' else 'rows'}"
     card = card_of(entry)
@@ -82,7 +85,7 @@ def export_formats(category: str) -> tuple[str, ...]:
     own = SUFFIX.lstrip(".")
     return (
         (own, *TABLE_FORMATS)
-        if CATEGORIES[category].is_table
+        if CATEGORIES[category].is_table or category == "projects"
         else (own, "vec")
         if category == "vectors"
         else (own,)
@@ -106,6 +109,10 @@ def export_bytes(category: str, name: str, extension: str) -> bytes:
         from msa_core.embeddings.store import vec_bytes
 
         return vec_bytes(load_vectors(name))
+    if category == "projects":
+        from msa_core.projects.transfer import export_project
+
+        return export_project(path.stem)
     meta = read_bundle(path, CATEGORIES[category].holds).meta
     if category == "spaces" and any("shipped" in part for part in meta.get("parts", ())):
         return _whole_space(path)
@@ -113,6 +120,10 @@ def export_bytes(category: str, name: str, extension: str) -> bytes:
 
 
 def _plain_table(category: str, path: Path) -> pd.DataFrame:
+    if category == "projects":
+        from msa_core.projects.transfer import project_rows
+
+        return project_rows(path.stem)
     if category != "analyses":
         return read_frame(path, CATEGORIES[category].holds)[0]
     from msa_core.data.writing import with_results
@@ -145,6 +156,14 @@ def export_file(category: str, name: str, target: Path) -> Path:
     return target
 
 
+def delete_item(category: str, name: str) -> None:
+    """Delete one of the user's items, and a project's folder with it."""
+    if category == "projects":
+        delete_project(name)
+    else:
+        Workspace().delete(category, name)
+
+
 def is_export(path: Path) -> bool:
     """Return whether a file is, or is named like, one that MSA stored."""
     if not path.is_file():
@@ -159,6 +178,12 @@ def import_export(path: Path, name: str | None = None, replace: bool = False) ->
     category = next((key for key, each in CATEGORIES.items() if each.holds == holds), None)
     if category is None:
         raise MsaError(f"{path.name} holds {holds}, which the library does not keep.", "Choose another file.")
+    if category == "projects":
+        from msa_core.projects.transfer import import_project
+
+        with Workspace().lock(category):
+            import_project(path, target := _target(category, name, path.stem, replace))
+        return category, target.stem
     openers: dict[str, Callable[[str], object]] = {
         "models": loading.load_model,
         "spaces": load_space,

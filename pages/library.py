@@ -9,6 +9,7 @@ from msa_core.ui.library.items import category_section, jobs_section
 from msa_core.workspace import Workspace
 
 TABS = {
+    "Projects": ("projects", "No project yet. Drop an export on the Analyse page to start one."),
     "Models": ("models", "No model yet. Train one on the Train page."),
     "Data sets": (
         "datasets",
@@ -16,7 +17,7 @@ TABS = {
     ),
     "Word vectors": ("vectors", "No word vectors yet. Import some above, or train them on the Train page."),
     "Spaces": ("spaces", "No space yet. Fit one on the Align page."),
-    "Analyses": ("analyses", "Analyses that you keep on the Analyse page appear here."),
+    "Analyses": ("analyses", "Analyses saved by an earlier release appear here, and open as projects."),
     "Corrections": ("corrections", "Corrections that you make on the Review page appear here."),
     "Runs": ("runs", "Runs that you score on the Compare page appear here."),
 }

@@ -15,6 +15,7 @@ COMMANDS = {
     "classify": "classify",
     "read": "read",
     "report": "report",
+    "project": "project",
     "tokenize": "tokenize",
     "embed": "embed",
     "align": "align",

@@ -115,5 +115,5 @@ def delete_items(what: str, names: tuple[str, ...]) -> None:
         if what.lower() in ("job", "jobs"):
             jobs.remove(name)
         else:
-            Workspace().delete(category_named(what), name)
+            library.delete_item(category_named(what), name)
         click.echo(f"Deleted {name}.", err=True)

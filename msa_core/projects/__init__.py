@@ -1,1 +1,1 @@
-"""An analyst's own work: saved analyses, corrections, and models adapted to them."""
+"""An analyst's own work: projects with their exports, results, rules and audit, and corrections."""

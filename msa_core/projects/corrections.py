@@ -1,7 +1,9 @@
 """Review: which posts to check, and the corrections, kept by text so that they apply to any file."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Hashable, Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,6 +82,25 @@ def checked_posts(analysis: Analysis) -> pd.DataFrame:
     checked = analysis.posts[analysis.posts["checked"]]
     order = checked["text"].map({text: place for place, text in enumerate(analysis.corrections)})
     return checked.loc[order.dropna().sort_values(ascending=False).index].drop_duplicates("repeat")
+
+
+def correction_records(texts: pd.Series) -> list[dict[Hashable, Any]]:
+    """Return the stored corrections of these texts, to carry to another workspace."""
+    table = _table()
+    return table[table["text"].isin(texts)].fillna("").to_dict("records")
+
+
+def merge_corrections(records: bytes) -> None:
+    """Store :func:`correction_records` given as JSON. A text that is corrected here keeps its answer."""
+    try:
+        given = pd.DataFrame(json.loads(records), columns=_COLUMNS).astype("str")
+    except (TypeError, ValueError) as error:
+        raise MsaError("The project's corrections are damaged.", "Export it again.") from error
+    workspace = Workspace()
+    with workspace.lock(f"{CATEGORY}/{NAME}"):
+        kept = _table()
+        if len(fresh := given[~given["text"].isin(kept["text"])]):
+            workspace.save_table(CATEGORY, NAME, pd.concat([fresh, kept]), {"format": CORRECTIONS_FORMAT})
 
 
 def _table() -> pd.DataFrame:

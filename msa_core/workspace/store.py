@@ -41,6 +41,7 @@ class Category:
 
 
 CATEGORIES = {
+    "projects": Category("project", "project"),
     "datasets": Category("dataset", "data set", is_table=True),
     "vectors": Category("vectors", "set of word vectors"),
     "spaces": Category("space", "space"),

@@ -8,7 +8,7 @@ import streamlit as st
 
 from msa_core import jobs
 from msa_core.errors import Message, MsaError
-from msa_core.library import card_of, describe, export_bytes, export_formats
+from msa_core.library import card_of, delete_item, describe, export_bytes, export_formats
 from msa_core.ui.common.job_view import duration, job_panel
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.model_card import show_notes, show_scores
@@ -70,7 +70,7 @@ def category_section(category: str, when_empty: str) -> None:
                 "Yes, delete it", f"delete-{category}-{entry.name}", type="primary", disabled=entry.shipped
             ):
                 with errors_shown():
-                    Workspace().delete(category, entry.name)
+                    delete_item(category, entry.name)
                     st.rerun()
         with errors_shown():
             _details(entry)

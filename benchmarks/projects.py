@@ -1,0 +1,94 @@
+"""Add a week's posts to a large project, then open and filter it.
+
+    python benchmarks/projects.py --data ../shared/data
+
+Each command runs in a process of its own, so its CPU time and peak memory are its alone. The peers
+are the same export added to an empty project, and ``msa classify`` on it.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+from dashboard import made_posts
+
+from msa_core.analysis.view import Settings, View
+from msa_core.projects.opening import open_posts
+
+FILTERS = {
+    "no filter": Settings(),
+    "one language": Settings(langs=["ja"]),
+    "one brand's week": Settings(topics=["Brand A"], first_day="2026-11-09", last_day="2026-11-15"),
+    "a search": Settings(search="love OR 好き"),
+}
+
+
+def command_cost(*arguments: object) -> tuple[float, float]:
+    """Run ``msa``, and return its CPU seconds and its peak memory in MB."""
+    command = [sys.executable, "-m", "msa_core.cli", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed.")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+
+
+def write_exports(data: Path, folder: Path, held: int, added: int) -> None:
+    """Write ten exports that hold ``held`` posts, and a later one that also repeats a tenth of its size."""
+    posts = made_posts(data, held + added)
+    posts = pd.concat([posts] * -(-(held + added) // len(posts)), ignore_index=True)[: held + added]
+    posts["text"] = posts["text"].mask(
+        posts["text"].duplicated(), posts["text"] + " " + posts.index.astype(str)
+    )
+    posts["id"] = 10**17 + posts.index
+    for number in range(10):
+        posts[number * held // 10 : (number + 1) * held // 10].to_csv(folder / f"{number}.csv", index=False)
+    posts[held - added // 10 :].to_csv(folder / "week.csv", index=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, required=True, help="The folder that holds unlabelled/.")
+    parser.add_argument("--posts", type=int, default=1_000_000)
+    parser.add_argument("--added", type=int, default=10_000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.environ["MSA_HOME"] = str(folder / "home")
+        if (child := os.fork()) == 0:  # The memory that this takes must not count towards the commands'.
+            write_exports(arguments.data, folder, arguments.posts, arguments.added)
+            os._exit(0)
+        os.waitpid(child, 0)
+        week = folder / "week.csv"
+        costs = {
+            f"Add {arguments.posts:,} posts": ("project", "add", "large", *sorted(folder.glob("?.csv"))),
+            f"Classify {arguments.added:,}": ("classify", week, "-o", folder / "scored.parquet"),
+            "Add them to an empty project": ("project", "add", "small", week),
+            "Add them to the large one": ("project", "add", "large", week),
+            "Take them back": ("project", "undo", "large"),
+        }
+        print("| step | CPU s | peak MB |\n|---|---|---|")
+        for step, command in costs.items():
+            print("| {} | {:.1f} | {:,.0f} |".format(step, *command_cost(*command)), flush=True)
+        started = time.process_time()
+        analysis = open_posts("large").analysis
+        steps = {"Open the large one": time.process_time() - started}
+        for name, settings in FILTERS.items():
+            started = time.process_time()
+            View(analysis, settings).overall.to_dict()
+            steps[f"Headline with {name}"] = time.process_time() - started
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+        for step, seconds in steps.items():
+            print(f"| {step} | {seconds:.2f} | {peak:,.0f} |")
+        size = sum(path.stat().st_size for path in (folder / "home").rglob("*") if path.is_file())
+        print(f"\nThe workspace holds {size / 1e6:,.0f} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""``msa project``."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from msa_core.cli.common import json_option, print_json, terminal_reporter, text_table
+from msa_core.cli.reading import read_options
+from msa_core.errors import MsaError
+
+if TYPE_CHECKING:
+    from msa_core.data import ReadOptions
+    from msa_core.projects.store import Addition, Project
+
+
+@click.group("project")
+def command() -> None:
+    """Keep a study's exports together, week after week."""
+
+
+@command.command("add")
+@click.argument("name")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--model", help="Score all the project's posts with this one. Default: its own, or starter.")
+@read_options
+@json_option
+def add(name: str, files: tuple[str, ...], model: str | None, reading: ReadOptions, as_json: bool) -> None:
+    """Add exports to a project, which is made if need be. Only posts that it lacks are added and scored."""
+    from msa_core.models.loading import load_model
+    from msa_core.projects import scoring
+    from msa_core.projects.additions import add_export
+    from msa_core.projects.catalogue import find_project, make_project
+    from msa_core.projects.opening import DEFAULT_MODEL
+    from msa_core.workspace import Workspace, checked_name
+    from msa_core.workspace.datasets import load_posts
+
+    project = find_project(checked_name(name))
+    scorer = scoring.own_model(project) if project and not model else load_model(model or DEFAULT_MODEL)
+    if project and scorer is None:
+        raise scoring.model_gone(project)
+    assert scorer is not None
+    tables = [load_posts(file, reading) for file in files]
+    project = project or make_project(name, scorer, model or DEFAULT_MODEL)
+    additions = [add_export(project, replace(table, name=Path(table.name).name)) for table in tables]
+    if scorer.identity == project.model:
+        numbers = {each.number for each in additions}
+        added = [each for each in project.additions if each.number in numbers]
+        scoring.score_project(project, scorer, terminal_reporter(), added)
+    else:
+        click.echo(f"Scoring every post with {scorer.name}, in place of {project.model_name}.", err=True)
+        scoring.use_model(project, scorer, model or DEFAULT_MODEL, terminal_reporter())
+    if Path(name).is_file() or Workspace().has("datasets", name):
+        click.echo(f"Note: A file or data set is also named '{name}', and wins in other commands.", err=True)
+    if as_json:
+        counts = {count: sum(getattr(each, count) for each in additions) for count in ("added", "known")}
+        print_json({**counts, "posts": project.posts})
+        return
+    for each in additions:
+        click.echo(f"{each.name}: {each.added:,} new, {each.known:,} already there.")
+    click.echo(_holding(project))
+
+
+@command.command("show")
+@click.argument("name")
+@json_option
+def show(name: str, as_json: bool) -> None:
+    """List a project's additions, with the numbers that 'undo' takes."""
+    project = _existing(name)
+    additions = [_described(each) for each in project.additions]
+    if as_json:
+        print_json({"posts": project.posts, "model": project.model, "additions": additions})
+        return
+    if additions:
+        rows = [["" if value is None else str(value) for value in each.values()] for each in additions]
+        click.echo(text_table(list(additions[0]), rows))
+    click.echo(_holding(project))
+
+
+@command.command("undo")
+@click.argument("name")
+@click.argument("number", type=int, required=False)
+@json_option
+def undo(name: str, number: int | None, as_json: bool) -> None:
+    """Take back the latest addition, or the one with this NUMBER. Posts that a later one also holds stay."""
+    from msa_core.projects.additions import take_back
+
+    project = _existing(name)
+    if not project.additions:
+        raise MsaError(f"The project '{name}' has nothing to take back.")
+    before = project.posts
+    taken = take_back(project, project.additions[-1].number if number is None else number)
+    if as_json:
+        print_json({"removed": before - project.posts, "posts": project.posts})
+    else:
+        click.echo(
+            f"Took back {taken.name}, and {before - project.posts:,} posts with it.\n{_holding(project)}"
+        )
+
+
+def _existing(name: str) -> Project:
+    from msa_core.data.options import listed
+    from msa_core.projects.catalogue import find_project, project_names
+
+    if project := find_project(name):
+        return project
+    names = project_names()
+    remedy = f"Choose among {listed(names)}." if names else "Make one with 'msa project add'."
+    raise MsaError(f"There is no project {listed([name])}.", remedy)
+
+
+def _described(addition: Addition) -> dict[str, Any]:
+    return {name: getattr(addition, name) for name in ("number", "name", "added", "known", "first", "last")}
+
+
+def _holding(project: Project) -> str:
+    return f"'{project.name}' holds {project.posts:,} posts, scored by {project.model_name}."

@@ -1,0 +1,83 @@
+"""Finding and making projects. A saved analysis opens as a project, and its own file is left as it is."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+from msa_core.data import PostTable
+from msa_core.errors import MsaError
+from msa_core.models.base import Model
+from msa_core.projects.additions import stored_addition
+from msa_core.projects.identity import text_keys
+from msa_core.projects.saving import open_analysis
+from msa_core.projects.scoring import SCORE_COLUMNS, lasting_source, scores
+from msa_core.projects.store import CATEGORY, Project, has_project, project_lock, read_project, write_project
+from msa_core.workspace import Entry, Workspace, checked_name
+
+
+def project_names() -> list[str]:
+    """List the projects, the latest changed first, then the saved analyses that are not projects yet."""
+    return [*(entry.name for entry in Workspace().entries(CATEGORY)), *_unopened_analyses()]
+
+
+def free_project_name(wanted: str) -> str:
+    """Return a valid name like ``wanted`` that no project has, and that no data set would win over."""
+    others = [entry.name for category in ("analyses", "datasets") for entry in Workspace().entries(category)]
+    return Workspace().free_name(CATEGORY, wanted, others)
+
+
+def find_project(name: str) -> Project | None:
+    """Return the project of this name, made from a saved analysis if need be; None if there is neither."""
+    if has_project(name):
+        return read_project(name)
+    saved = _unopened_analyses().get(name)
+    if saved is None:
+        return None
+    with project_lock(name):
+        return read_project(name) if has_project(name) else _from_analysis(name, saved)
+
+
+def make_project(name: str, model: Model, model_source: str, origin: str = "") -> Project:
+    """Return the project of this name, making an empty one if there is none."""
+    name = checked_name(name)
+    if found := find_project(name):
+        return found
+    with project_lock(name):
+        if not has_project(name):
+            write_project(Project(name, model.identity, lasting_source(model_source), origin=origin))
+        return read_project(name)
+
+
+def rename_project(project: Project, name: str) -> str:
+    """Give a project another name, and return it as stored."""
+    workspace, name = Workspace(), checked_name(name)
+    with project_lock(project.name), workspace.lock(CATEGORY):
+        others = {each.casefold() for each in project_names() if each != project.name}
+        if name.casefold() in others:
+            raise MsaError(f"There is already a project named '{name}'.", "Choose another name.")
+        workspace.find(CATEGORY, read_project(project.name).name).rename(workspace.path_for(CATEGORY, name))
+    return name
+
+
+def _unopened_analyses() -> dict[str, Entry]:
+    """Return the saved analyses that no project was made from, by the name that each would take."""
+    projects = Workspace().entries(CATEGORY)
+    origins, taken = {entry.meta.get("origin") for entry in projects}, {entry.name for entry in projects}
+    return {
+        f"{entry.name[:50]} (saved analysis)" if entry.name in taken else entry.name: entry
+        for entry in Workspace().entries("analyses")
+        if entry.problem or entry.digest not in origins
+    }
+
+
+def _from_analysis(name: str, saved: Entry) -> Project:
+    """Store a project with every row, score and setting of a saved analysis. Nothing is scored."""
+    analysis, settings = open_analysis(str(saved.path))
+    project = Project(
+        name, analysis.model, analysis.model_name, origin=saved.digest, settings=asdict(settings)
+    )
+    table = PostTable(analysis.source, analysis.original, {}, analysis.title)
+    project.additions = [stored_addition(project, table, None)]
+    scores(project).append(text_keys(analysis.source), analysis.results[SCORE_COLUMNS])
+    write_project(project)
+    return project

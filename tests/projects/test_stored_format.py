@@ -1,0 +1,22 @@
+"""A project that a release stored opens in every later one. Mend the reader, never the fixture."""
+
+from msa_core.projects.additions import add_export
+from msa_core.projects.opening import open_posts
+from msa_core.projects.scoring import score_project
+from tests.analysis.made import WordModel
+from tests.fixtures.project import EXPORTS
+from tests.fixtures.stored import unpack
+from tests.projects.made import export, week
+
+
+def test_a_stored_project_opens_whole_and_still_knows_its_posts(home):
+    unpack(home)
+    opened = open_posts("weekly")
+    posts = opened.analysis.posts
+    assert posts["text"].tolist() == [text for frame in EXPORTS for text in frame["text"]]
+    assert ((posts["sentiment"] == "negative") == posts["text"].str.startswith("bad")).all()
+    assert (opened.settings.zone, opened.settings.keywords) == ("Asia/Tokyo", {"flight": ["flight", "便"]})
+    for frame in (*EXPORTS, week(range(10), id=None)):
+        assert add_export(opened.project, export(frame)).added == 0
+    score_project(opened.project, model := WordModel())
+    assert model.identity == opened.project.model and model.scored == 0
