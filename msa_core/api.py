@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msa_core.errors import MsaError
-from msa_core.labels import RATINGS, SENTIMENTS
+from msa_core.labels import RATINGS, SENTIMENTS, TOWARD
 from msa_core.models.base import Model
 from msa_core.models.loading import load_model, set_device
 from msa_core.progress import Reporter, silent
@@ -53,7 +53,7 @@ def read_posts(path: Name, **options: str | None) -> pd.DataFrame:
         for name, dtype in _COLUMN_TYPES.items()
         if name not in posts
     }
-    return posts.assign(**absent)[list(_COLUMN_TYPES)]
+    return posts.assign(**absent)[[*_COLUMN_TYPES, *[TOWARD] * (TOWARD in posts)]]
 
 
 def train(
@@ -65,6 +65,7 @@ def train(
     splits: str | Iterable[str] | None = None,
     preset: str = "default",
     settings: Mapping[str, Any] | None = None,
+    target_column: str | None = None,
     seed: int = 0,
     device: str = "auto",
     report: Reporter = silent,
@@ -73,7 +74,8 @@ def train(
 
     With ``base`` it adapts that model, which stays as it is; without, it trains a new one of ``kind``.
     The ``train`` rows (or ``splits``) and those with no split train, ``dev`` rows stop and calibrate,
-    and ``test`` rows are only scored. ``model.card`` has the scores and notes.
+    and ``test`` rows are only scored. ``model.card`` has the scores and notes. With ``target_column``, each
+    label is the sentiment toward what that column names, which only a compact model learns.
     """
     from msa_core.training.plan import TrainingPlan, fitted
     from msa_core.training.rows import training_posts
@@ -90,19 +92,24 @@ def train(
         device=str(device).lower(),
     )
     start = None if base is None else _model(base, plan.device)
-    frame = training_posts(_table(posts), plan.translation_column)
+    frame = training_posts(_table(posts, target_column), plan.translation_column)
     with fitted(plan, frame, None, report, start) as model:
         model.name = f"{start.name}-adapted" if start else model.kind
         set_device(model, plan.device)
     return model
 
 
-def evaluate(model: Model | Name, posts: pd.DataFrame | Name, split: str | None = None) -> dict[str, Any]:
+def evaluate(
+    model: Model | Name,
+    posts: pd.DataFrame | Name,
+    split: str | None = None,
+    target_column: str | None = None,
+) -> dict[str, Any]:
     """Score a model on labelled posts, or on one ``split``; return what ``msa evaluate --json`` prints."""
     from msa_core.evaluation.runs import scored_run
     from msa_core.evaluation.splits import in_split
 
-    table = _table(posts)
+    table = _table(posts, target_column)
     run = scored_run(_model(model), in_split(table.posts, split), Path(table.name).stem, split)
     return dict(json.loads(json.dumps(run.metrics()), parse_constant=lambda _: None))
 
@@ -154,14 +161,14 @@ def _read(path: object, options: Mapping[str, Any]) -> PostTable:
     return table
 
 
-def _table(posts: object) -> PostTable:
+def _table(posts: object, target_column: str | None = None) -> PostTable:
     """Return labelled posts as a table. A frame with other columns or labels is read as a file is."""
     import pandas as pd
 
     from msa_core import data
 
     if isinstance(posts, str | PathLike):
-        return _read(posts, {"need_labels": True})
+        return _read(posts, {"need_labels": True, "target_column": target_column})
     if not isinstance(posts, pd.DataFrame):
         raise MsaError(
             f"The posts are a {type(posts).__name__}.",
@@ -172,7 +179,10 @@ def _table(posts: object) -> PostTable:
     scales = {name: scale for name, scale in (("label", SENTIMENTS), ("rating", RATINGS)) if name in posts}
     ours = "text" in posts and posts.columns.is_unique and bool(scales)
     if ours and all(posts[name].dropna().isin(scale).all() for name, scale in scales.items()):
-        posts = posts.reset_index(drop=True)
-        return data.PostTable(posts, posts, {}, "posts")
-    content = posts.to_csv(index=False).encode(errors="replace")
-    return data.read_posts(data.NamedBytes("posts.csv", content), data.ReadOptions(need_labels=True))
+        frame = posts.reset_index(drop=True)
+        if target_column is None or target_column in frame:
+            frame = frame.rename(columns={target_column: TOWARD})
+            return data.PostTable(frame, frame, {}, "posts")
+    target_column = target_column or (TOWARD if TOWARD in posts else None)
+    content = data.NamedBytes("posts.csv", posts.to_csv(index=False).encode(errors="replace"))
+    return data.read_posts(content, data.ReadOptions(need_labels=True, target_column=target_column))

@@ -86,6 +86,8 @@ MODULES: dict[str, str] = {
 
 # "released.module:name": "new.module:name", for what was renamed or did not go with its module.
 NAMES: dict[str, str] = {
+    "models.encoder.training:CHECKPOINT_SECONDS": "models.neural.steps:CHECKPOINT_SECONDS",
+    "models.encoder.training:REPORT_STEPS": "models.neural.steps:REPORT_STEPS",
     "analysis.drivers:LEAST_POSTS": "analysis.drivers:MIN_POSTS",
     "analysis.drivers:WEAKEST": "analysis.drivers:MAX_P_VALUE",
     "analysis.estimates:LEAST_TESTED": "analysis.estimates:MIN_TESTED",

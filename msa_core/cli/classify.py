@@ -11,8 +11,8 @@ from typing import IO
 
 import click
 
-from msa_core.cli.common import device_option, model_option, terminal_reporter
-from msa_core.cli.reading import print_notes, read_options
+from msa_core.cli.common import device_option, terminal_reporter
+from msa_core.cli.reading import print_notes, read_options, target_column_option
 from msa_core.data.options import ReadOptions
 from msa_core.data.table import open_table, table_of_lines
 from msa_core.data.writing import format_of
@@ -22,13 +22,27 @@ from msa_core.inference.model_reference import ModelReference, Scorer
 from msa_core.inference.scoring import GC_THRESHOLD, OrderedMap, ScoringPass, Tally, result_schema
 from msa_core.languages import language_name
 from msa_core.models.cascade import LOW_CONFIDENCE
+from msa_core.models.extras import Extras
+from msa_core.models.mentions import as_targets
 from msa_core.storage import atomic_path
 
 
 @click.command()
 @click.argument("file")
 @click.option("-o", "--output", metavar="OUT", help="A .csv, .jsonl, .xlsx or .parquet file, or a folder.")
-@model_option
+@click.option(
+    "--model",
+    help="A model's name or path, or hf:OWNER/NAME. Default: starter; with targets or emotions, compact.",
+)
+@click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    metavar="NAME[=WORD,…]",
+    help="Add the sentiment toward this brand or aspect, or its other names. May be repeated.",
+)
+@target_column_option
+@click.option("--emotions", is_flag=True, help="Add the strongest emotion, and the probabilities of all six.")
 @click.option("--escalate-to", metavar="MODEL", help="A second model, for the posts of low confidence.")
 @click.option(
     "--threshold",
@@ -47,7 +61,9 @@ from msa_core.storage import atomic_path
 def command(
     file: str,
     output: str | None,
-    model: str,
+    model: str | None,
+    targets: tuple[str, ...],
+    emotions: bool,
     escalate_to: str | None,
     threshold: float,
     workers: int,
@@ -67,21 +83,27 @@ def command(
     if target is not None:
         _check_target(source, target, in_parts)
     second = ModelReference.find(escalate_to) if escalate_to else None
-    scorer = Scorer(ModelReference.find(model), second, threshold, device)
+    extras = Extras(emotions, as_targets(targets), toward=() if reading.target_column else None)
+    first = (
+        ModelReference.shipped_compact() if extras and not model else ModelReference.find(model or "starter")
+    )
+    scorer = Scorer(first, second, threshold, device, extras)
+    if extras and first.kind != "compact":
+        print_notes([f"{model} reads no targets or emotions, so the shipped compact gives those."])
     with ExitStack() as stack:
         stack.enter_context(_terminated_like_interrupted())
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(GC_THRESHOLD)
         if several or in_parts:
             inputs = find_inputs(source, target, reading)
-            schema = result_schema(inputs.tables(), for_excel=target is not None)
+            schema = result_schema(inputs.tables(), target is not None, scorer.result_types)
         else:
             table = (
                 table_of_lines(sys.stdin.buffer, reading)
                 if file == "-"
                 else stack.enter_context(open_table(source, reading, keep_blank_lines=True))
             )
-            schema = result_schema([table], for_excel=target is not None)
+            schema = result_schema([table], target is not None, scorer.result_types)
         run_chunks = stack.enter_context(_runner(workers, scheduler))
         run = ScoringPass(scorer, schema, kind, reading, run_chunks, terminal_reporter(5))
         if target is not None and in_parts:

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from msa_core.cli.common import json_option, model_option, print_json, terminal_reporter, text_table
-from msa_core.cli.reading import read_options
+from msa_core.cli.common import json_option, print_json, terminal_reporter, text_table
+from msa_core.cli.reading import print_notes, read_options, target_column_option
 from msa_core.data import ReadOptions
 from msa_core.evaluation.metrics import MEASURES, measures_in, written
 from msa_core.languages import language_name
@@ -13,13 +13,17 @@ from msa_core.languages import language_name
 
 @click.command()
 @click.argument("file")
-@model_option
+@click.option(
+    "--model",
+    help="A model's name or path, or hf:OWNER/NAME. Default: starter; with a target column, compact.",
+)
+@target_column_option
 @click.option("--split", help="Score only the rows of this split, such as test.")
 @click.option("--name", help="Also store the answers under this name, for the Compare page.")
 @read_options
 @json_option
 def command(
-    file: str, model: str, split: str | None, name: str | None, reading: ReadOptions, as_json: bool
+    file: str, model: str | None, split: str | None, name: str | None, reading: ReadOptions, as_json: bool
 ) -> None:
     """Score a model on the labelled posts of FILE, a path or a stored data set.
 
@@ -29,7 +33,7 @@ def command(
 
     from msa_core.evaluation.runs import save_run, scored_run
     from msa_core.evaluation.splits import in_split
-    from msa_core.models.loading import load_model
+    from msa_core.models.loading import SHIPPED_COMPACT, load_model
     from msa_core.workspace import Workspace
     from msa_core.workspace.datasets import load_posts
 
@@ -38,7 +42,10 @@ def command(
     posts = in_split(load_posts(file, reading).posts, split)
     if split is None and "split" in posts and posts["split"].nunique() > 1:
         click.echo("The file has several splits and all are scored. Choose one with --split.", err=True)
-    run = scored_run(load_model(model), posts, Path(file).stem, split, terminal_reporter())
+    scorer = load_model(model or (str(SHIPPED_COMPACT) if reading.target_column else "starter"))
+    if reading.target_column and scorer.kind != "compact":
+        print_notes([f"{model} reads no targets, so its answer for the whole post is scored."])
+    run = scored_run(scorer, posts, Path(file).stem, split, terminal_reporter())
     if name is not None:
         save_run(name, run)
     metrics = run.metrics()

@@ -44,6 +44,11 @@ _FLAGS = (
 )
 
 
+target_column_option = click.option(
+    "--target-column", metavar="NAME", help="The column with the brand or aspect that each row is about."
+)
+
+
 def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the reading flags to a command, which receives them as ``reading: ReadOptions``.
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from msa_core.cli.common import device_option, json_option, print_json, seed_option, terminal_reporter
-from msa_core.cli.reading import print_notes, read_options
+from msa_core.cli.reading import print_notes, read_options, target_column_option
 from msa_core.data import ReadOptions
 from msa_core.models.registry import KINDS
 from msa_core.storage import SUFFIX
@@ -45,6 +45,7 @@ _KINDS = "\b\nKinds:\n" + "\n".join(f"  {name:29}{kind.title}" for name, kind in
 @click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting; may be repeated."
 )
+@target_column_option
 @seed_option
 @device_option
 @read_options

@@ -77,7 +77,7 @@ def assign_roles(
             roles[role] = found
     if names[0] == "column 1" and not by_plain.keys() & KNOWN and "label" not in chosen:
         roles |= _unnamed_label([name for name in names if name not in roles.values()], cells)
-    return {role: roles[role] for role in NAMES if role in roles}
+    return {role: roles[role] for role in (*NAMES, "target") if role in roles}
 
 
 def _time_column(named: list[str], others: list[str], cells: Cells, notes: list[str]) -> str:

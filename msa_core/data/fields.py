@@ -19,6 +19,7 @@ from msa_core.data.table import Table
 from msa_core.data.time_spellings import is_relative
 from msa_core.data.times import EXPORT_DAY_FLAG, is_clock, parse_times, undo_excel_swap
 from msa_core.errors import Message, MsaError
+from msa_core.labels import TOWARD
 from msa_core.languages import language_code
 
 _SPLITS = {"training": "train", "testing": "test", "val": "dev", "valid": "dev", "validation": "dev"}
@@ -77,6 +78,8 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
     for role in ("topic", "author"):
         if role in cells:
             values[role] = _names(cells[role])
+    if "target" in cells:
+        values[TOWARD] = cells["target"]
     if "split" in cells:
         values["split"] = _each(_split, cells["split"])
     if "url" in cells:

@@ -16,6 +16,7 @@ class ReadOptions:
     Training and evaluation set ``need_labels``: labels that cannot be understood are then
     an error. Otherwise they are left missing, with a note. For dates it is the other way round.
     ``export_day`` (``2025-03-10``, with a time of day if known) dates times such as "5 minutes ago".
+    ``target_column`` names what each row is about. It is never guessed, as "target" often means a label.
     """
 
     text_column: str | None = None
@@ -34,10 +35,11 @@ class ReadOptions:
     sheet: str | None = None
     need_labels: bool = field(default=False, compare=False)
     export_day: str | None = None
+    target_column: str | None = None
 
     def chosen_columns(self) -> dict[str, str]:
         """Return the column of each role that the user has decided."""
-        chosen = {role: getattr(self, f"{role}_column") for role in CHOOSABLE_ROLES}
+        chosen = {role: getattr(self, f"{role}_column") for role in (*CHOOSABLE_ROLES, "target")}
         return {role: name for role, name in chosen.items() if name is not None}
 
 

@@ -9,7 +9,9 @@ import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.evaluation import metrics
-from msa_core.labels import RATINGS, SENTIMENTS
+from msa_core.labels import RATINGS, SENTIMENTS, TOWARD
+from msa_core.models.extras import Extras
+from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import Reporter, silent
 
 if TYPE_CHECKING:
@@ -48,8 +50,11 @@ def answers(model: Model, posts: pd.DataFrame, report: Reporter = silent) -> pd.
     """Return each labelled post's ``text``, ``lang``, ``label`` and ``rating``, with the model's prediction.
 
     That is ``sentiment``, ``confidence`` and ``predicted_rating``. A post's own ``lang`` is trusted.
+    Where the posts have a ``toward`` column, a compact model answers toward that.
     """
-    posts = labelled(posts).reindex(columns=["text", "lang", "label", "rating"])
+    posts = labelled(posts).reindex(
+        columns=["text", "lang", "label", "rating", *[TOWARD] * (TOWARD in posts)]
+    )
     said = predictions(model, posts, report)
     return posts.assign(**{name: said[name] for name in said.columns})
 
@@ -60,8 +65,26 @@ def predictions(model: Model, posts: pd.DataFrame, report: Reporter = silent) ->
     for start in range(0, len(posts), _STEP_POSTS):
         report(start / len(posts), f"Scored {start:,} of {len(posts):,} posts")
         step = posts.iloc[start : start + _STEP_POSTS]
-        parts.append(model.predict(step["text"], step["lang"])[["lang", "sentiment", "confidence", "rating"]])
+        said = (
+            _toward(model, step)
+            if TOWARD in step and model.kind == "compact"
+            else model.predict(step["text"], step["lang"])
+        )
+        parts.append(said[["lang", "sentiment", "confidence", "rating"]])
     return pd.concat(parts).rename(columns={"rating": "predicted_rating"})
+
+
+def _toward(model: Model, posts: pd.DataFrame) -> pd.DataFrame:
+    """Return the answers toward each post's target. A post that does not hold it is left unscored."""
+    said = model.predict_columns(posts["text"], posts["lang"], Extras(toward=as_texts(posts[TOWARD])))
+    columns = {
+        "lang": said["lang"],
+        "sentiment": said["target_sentiment"],
+        "confidence": said["target_confidence"],
+    }
+    return pd.DataFrame(columns | {"rating": None}, posts.index).astype(
+        {"lang": "str", "sentiment": "str", "rating": "Int64"}
+    )
 
 
 def summarise(answered: pd.DataFrame) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +13,8 @@ from msa_core.data.table import CHUNK_ROWS
 from msa_core.errors import MsaError
 from msa_core.models.base import RESULT_COLUMNS, Model
 from msa_core.models.cascade import LOW_CONFIDENCE, Cascade
-from msa_core.models.loading import HUB_PREFIX, load_model
+from msa_core.models.extras import Extras
+from msa_core.models.loading import HUB_PREFIX, SHIPPED_COMPACT, load_model
 from msa_core.models.registry import get_kind
 from msa_core.preprocessing.triage import Languages
 from msa_core.storage import Array, read_header
@@ -24,6 +25,7 @@ RESULT_TYPES = {
     name: "text" if name in _TEXTUAL else "int" if name == "rating" else "float" for name in RESULT_COLUMNS
 }
 _DECIMALS = 8
+_SHIPPED_COMPACT = "the shipped compact"
 _LOADING = threading.Lock()
 
 
@@ -38,6 +40,7 @@ class ModelReference:
     path: str = ""
     digest: str = ""
     slow: bool = True
+    kind: str = "hub"
 
     @classmethod
     def find(cls, name: str) -> Self:
@@ -48,7 +51,13 @@ class ModelReference:
         header = read_header(path)
         if header.holds != "model":
             raise MsaError(f"{path.name} holds {header.holds}, not a model.", "Choose a model file.")
-        return cls(name, str(path), header.digest, get_kind(header.meta.get("kind", "")).downloads)
+        kind = get_kind(header.meta.get("kind", ""))
+        return cls(name, str(path), header.digest, kind.downloads or kind.slow, header.meta["kind"])
+
+    @classmethod
+    def shipped_compact(cls) -> Self:
+        """Refer to the shipped ``compact`` on any machine, even where a user has a model of that name."""
+        return replace(cls.find(str(SHIPPED_COMPACT)), name=_SHIPPED_COMPACT)
 
 
 @dataclass(frozen=True)
@@ -59,27 +68,42 @@ class Scorer:
     second: ModelReference | None = None
     threshold: float = LOW_CONFIDENCE
     device: str = "auto"
+    extras: Extras = field(default_factory=Extras)
+
+    @property
+    def result_types(self) -> dict[str, str]:
+        """Return the result's columns, each ``text``, ``int`` or ``float``."""
+        return RESULT_TYPES | self.extras.column_types()
 
     @property
     def chunk_rows(self) -> int:
         """Return a chunk size that takes seconds, so that progress shows and every worker has work."""
-        return 250 if self.first.slow else 1000 if self.second and self.second.slow else CHUNK_ROWS
+        return (
+            250
+            if self.first.slow or self.extras
+            else 1000
+            if self.second and self.second.slow
+            else CHUNK_ROWS
+        )
 
-    def score(self, texts: Sequence[str], langs: Languages) -> dict[str, list[Any]]:
+    def score(
+        self, texts: Sequence[str], langs: Languages, toward: Sequence[str] | None = None
+    ) -> dict[str, list[Any]]:
         """Score posts and return the result columns as lists, with None for a missing value."""
         with _LOADING:
             first = _opened(self.first, self.device)
             model = (
                 Cascade(first, _opened(self.second, self.device), self.threshold) if self.second else first
             )
-        columns = model.predict_columns(texts, langs)
-        return {name: _cells(columns[name], kind) for name, kind in RESULT_TYPES.items()}
+        columns = model.predict_columns(texts, langs, replace(self.extras, toward=toward))
+        return {name: _cells(columns[name], kind) for name, kind in self.result_types.items()}
 
 
 @lru_cache(maxsize=2)
 def _opened(reference: ModelReference, device: str) -> Model:
+    elsewhere = str(SHIPPED_COMPACT) if reference.name == _SHIPPED_COMPACT else reference.name
     model = load_model(
-        reference.path if reference.path and Path(reference.path).is_file() else reference.name, device
+        reference.path if reference.path and Path(reference.path).is_file() else elsewhere, device
     )
     if reference.digest and model.digest != reference.digest:
         raise MsaError(

@@ -1,7 +1,7 @@
 """Scoring files a chunk at a time, here or in other processes, in memory that does not grow."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
@@ -31,6 +31,7 @@ class _Chunk:
     places: list[int | None]
     texts: Sequence[Any]
     lang: int | str | None
+    target: int | None
 
 
 @dataclass
@@ -74,7 +75,7 @@ class ScoringPass:
 
     def _pieces(self, tables: Iterable[Table], count: int) -> Iterator[Any]:
         lang = stated_language(self.options)
-        kept = self.schema.names[: -len(RESULT_TYPES)]
+        kept = self.schema.names[: -len(self.scorer.result_types)]
         shares: deque[float] = deque()
 
         def chunks() -> Iterator[_Chunk]:
@@ -82,7 +83,13 @@ class ScoringPass:
                 places = [table.names.index(name) if name in table.names else None for name in kept]
                 for columns in table.chunks(self.scorer.chunk_rows):
                     shares.append((number + table.share_read()) / count)
-                    yield _Chunk(columns, places, table.texts(columns), lang or table.place("lang"))
+                    yield _Chunk(
+                        columns,
+                        places,
+                        table.texts(columns),
+                        lang or table.place("lang"),
+                        table.place("target"),
+                    )
 
         for piece, tally in self.run_chunks(partial(_score, self.scorer, self.schema, self.kind), chunks()):
             self.tally.add(tally)
@@ -90,9 +97,11 @@ class ScoringPass:
             yield piece
 
 
-def result_schema(inputs: Iterable[Table], for_excel: bool = True) -> Schema:
+def result_schema(
+    inputs: Iterable[Table], for_excel: bool = True, result_types: Mapping[str, str] = RESULT_TYPES
+) -> Schema:
     """Return the input columns, then the result columns. One whose type varies between files is text."""
-    results = {PREFIX + name: kind for name, kind in RESULT_TYPES.items()}
+    results = {PREFIX + name: kind for name, kind in result_types.items()}
     types: dict[str, ColumnType] = {}
     for table in inputs:
         for name, kind in zip(table.names, table.types, strict=True):
@@ -117,7 +126,9 @@ def ordered_results(
 def _score(scorer: Scorer, schema: Schema, kind: str, chunk: _Chunk) -> tuple[Any, Tally]:
     texts = cell_texts(chunk.texts)
     langs = languages(cell_texts(chunk.columns[chunk.lang])) if isinstance(chunk.lang, int) else chunk.lang
-    results = scorer.score(texts, langs)
+    results = scorer.score(
+        texts, langs, None if chunk.target is None else cell_texts(chunk.columns[chunk.target])
+    )
     kept: list[Sequence[Any]] = [
         [None] * len(texts) if place is None else chunk.columns[place] for place in chunk.places
     ]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -19,6 +20,8 @@ from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models import ratings
 from msa_core.models.attribution import Highlight, occlusion
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
+from msa_core.models.extras import Extras
+from msa_core.models.mentions import Mention, Target, as_targets
 from msa_core.preprocessing.triage import Languages, as_texts, triage
 from msa_core.progress import Reporter, silent
 from msa_core.storage import Array, content_digest, write_bundle
@@ -154,26 +157,68 @@ class Model(ABC):
         """Choose a rating for each row of five-point probabilities."""
         return ratings.median_rating(probabilities)
 
-    def predict(self, texts: str | Iterable[Any], langs: Languages = None) -> pd.DataFrame:
-        """Return a row of ``RESULT_COLUMNS`` for each text.
+    def predict(
+        self,
+        texts: str | Iterable[Any],
+        langs: Languages = None,
+        *,
+        emotions: bool = False,
+        targets: str | Target | Iterable[str | Target] = (),
+    ) -> pd.DataFrame:
+        """Return a row of ``RESULT_COLUMNS`` for each text, then any columns of ``targets`` and ``emotions``.
 
-        ``langs`` is one language code, one for each text, or None to detect them.
+        ``langs`` is one language code, one for each text, or None to detect them. A target is written
+        ``NAME`` or ``NAME=WORD,WORD``.
         """
-        import pandas as pd
+        extras = Extras(emotions, as_targets(targets))
+        return _frame(self.predict_columns(texts, langs, *[extras] * bool(extras)), texts)
 
-        frame = pd.DataFrame(self.predict_columns(texts, langs))
-        if isinstance(texts, pd.Series):
-            frame.index = texts.index
-        return frame.astype(
-            {"rating": "Int64"} | dict.fromkeys(("lang", "status", "sentiment", "model"), "str")
-        )
+    def toward(
+        self, texts: str | Iterable[Any], targets: str | Iterable[Any], langs: Languages = None
+    ) -> pd.DataFrame:
+        """Return the ``sentiment`` of each text toward its own target, with ``confidence`` and ``p_*``.
 
-    def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:
+        ``targets`` is one name, or one for each text. A text that does not hold its target has no answer.
+        """
+        posts = as_texts(texts)
+        names = [targets] * len(posts) if isinstance(targets, str) else as_texts(targets)
+        columns = self.predict_columns(posts, langs, Extras(toward=names))
+        own = {
+            name.removeprefix("target_"): column
+            for name, column in columns.items()
+            if name.startswith("target_")
+        }
+        return _frame(own, texts)
+
+    def mentions(
+        self, text: str, targets: str | Target | Iterable[str | Target], lang: str | None = None
+    ) -> list[Mention]:
+        """Return each place where a post names one of the targets, with the sentiment toward it there."""
+        return list(_shipped_compact().mentions(text, targets, lang))
+
+    def extra_answers(
+        self, extras: Extras, texts: Sequence[str], langs: Sequence[str], scores: Scores
+    ) -> dict[str, Array]:
+        """Return the columns of ``extras`` for whole posts that were given ``scores``.
+
+        A kind with no heads for them takes the answers of the shipped ``compact``.
+        """
+        return dict(_shipped_compact().extra_answers(extras, texts, langs, scores))
+
+    def predict_columns(
+        self, texts: str | Iterable[Any], langs: Languages = None, extras: Extras | None = None
+    ) -> dict[str, Array]:
         """Return the columns of :meth:`predict` as arrays, without importing pandas.
 
         Missing values are None or NaN, and ratings are floats.
         """
-        posts = triage(as_texts(texts), langs, self.languages)
+        texts, extras = as_texts(texts), extras or Extras()
+        if extras.toward is not None and len(extras.toward) != len(texts):
+            raise MsaError(
+                f"There are {len(texts)} texts but {len(extras.toward)} targets.", "Give one for each."
+            )
+        posts = triage(texts, langs, self.languages)
+        further = extras.empty_columns(len(texts), _shipped_compact().dimensions if extras.vectors else 0)
         count = len(posts.langs)
         status, sentiment = np.array(posts.statuses, object), np.full(count, None, object)
         probabilities, rating, intensity = (
@@ -194,11 +239,20 @@ class Model(ABC):
                 intensity[rows] = ratings.expected_rating(steps)
             if scores.truncated is not None:
                 status[rows[scores.truncated]] = "truncated"
+            if extras:
+                asked = dataclasses.replace(
+                    extras, toward=extras.toward and [extras.toward[row] for row in rows]
+                )
+                answers = self.extra_answers(
+                    asked, [texts[row] for row in rows], posts.scoring_langs[batch], scores
+                )
+                for name, values in answers.items():
+                    further[name][rows] = values
         columns = (
             np.array(posts.langs, object), status, sentiment, probabilities.max(axis=1), *probabilities.T,
             rating, intensity, np.full(count, self.identity, object),
         )  # fmt: skip
-        return dict(zip(RESULT_COLUMNS, columns, strict=True))
+        return dict(zip(RESULT_COLUMNS, columns, strict=True)) | further
 
     def explain(self, text: str, lang: str | None = None) -> list[Highlight]:
         """Return the spans of the text that most affected the prediction, in reading order."""
@@ -262,3 +316,17 @@ class Model(ABC):
             "rating_calibration": self.rating_calibration.by_lang,
         }
         return {**meta, **fits, "card": self.card}, arrays
+
+
+def _frame(columns: dict[str, Array], texts: object) -> pd.DataFrame:
+    """Return result columns as a frame, with the index of ``texts`` if they are a Series."""
+    import pandas as pd
+
+    frame = pd.DataFrame(columns, index=texts.index if isinstance(texts, pd.Series) else None)
+    types = {name: "str" for name, column in columns.items() if column.dtype == object}
+    return frame.astype(types | ({"rating": "Int64"} if "rating" in columns else {}))
+
+
+def _shipped_compact() -> Any:
+    """Return the shipped ``compact``. Its loader builds on this module, so it is named by a string."""
+    return resolve_name("msa_core.models.loading:shipped_compact")()

@@ -7,6 +7,7 @@ import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
+from msa_core.models.extras import Extras
 from msa_core.preprocessing.triage import Languages, as_texts
 from msa_core.storage import Array
 
@@ -21,10 +22,12 @@ class Cascade:
             raise MsaError(f"The confidence threshold is {threshold}.", "Give a confidence from 0 to 1.")
         self.first, self.second, self.threshold = first, second, threshold
 
-    def predict_columns(self, texts: str | Iterable[Any], langs: Languages = None) -> dict[str, Array]:
+    def predict_columns(
+        self, texts: str | Iterable[Any], langs: Languages = None, extras: Extras | None = None
+    ) -> dict[str, Array]:
         """Return the result columns, from the second model for low confidence or an unsupported language."""
         texts = as_texts(texts)
-        columns = self.first.predict_columns(texts, langs)
+        columns = self.first.predict_columns(texts, langs, *[extras] * bool(extras))
         uncertain = np.flatnonzero(
             (columns["confidence"] < self.threshold) | (columns["status"] == "unsupported")
         )

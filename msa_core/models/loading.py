@@ -1,12 +1,18 @@
 """Loading a model by name or path, without importing anything that its kind does not need."""
 
+from functools import cache
+from typing import Any
+
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
 from msa_core.models.registry import get_kind, read_model
+from msa_core.paths import ASSETS
+from msa_core.storage import SUFFIX
 from msa_core.workspace import Workspace
 
 HUB_PREFIX = "hf:"
 DEVICES = ("auto", "cpu", "cuda", "mps")
+SHIPPED_COMPACT = ASSETS / "models" / f"compact{SUFFIX}"
 
 
 def load_model(name: str, device: str = "auto") -> Model:
@@ -17,6 +23,12 @@ def load_model(name: str, device: str = "auto") -> Model:
         model = read_model(Workspace().find("models", name))
     set_device(model, device)
     return model
+
+
+@cache
+def shipped_compact() -> Any:
+    """Return the shipped ``compact``, loaded once, even where a user has a model of that name."""
+    return read_model(SHIPPED_COMPACT)
 
 
 def set_device(model: Model, device: str) -> None:

@@ -31,7 +31,8 @@ CLASSIFIERS = {
 class Kind:
     """A kind of model.
 
-    ``target`` is ``module:Class``, imported only on use. ``adapts`` says that it honours ``start_from``.
+    ``target`` is ``module:Class``, imported only on use. ``adapts`` says that it honours ``start_from``,
+    and ``slow`` that it is a transformer, as every kind that ``downloads`` is.
     """
 
     target: str
@@ -42,6 +43,7 @@ class Kind:
     adapts: bool = False
     downloads: bool = False
     trains: bool = True
+    slow: bool = False
 
     def model_class(self) -> type[Model]:
         """Return the class that implements the kind."""
@@ -138,6 +140,14 @@ KINDS: dict[str, Kind] = {
         needs_space=True,
         rates=True,
         adapts=True,
+    ),
+    "compact": Kind(
+        "msa_core.models.compact.model:CompactModel",
+        "Compact encoder",
+        "A small offline transformer that also reads emotions, and the sentiment toward a named target.",
+        rates=True,
+        adapts=True,
+        slow=True,
     ),
     "encoder": Kind(
         "msa_core.models.encoder.model:EncoderModel",

@@ -12,6 +12,7 @@ from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
 from msa_core.models.base import RESULT_COLUMNS, FitOptions
 from msa_core.models.registry import KINDS, read_model
+from tests.tiny_compact import tiny_settings
 from tests.toy import OPINIONS, THINGS, toy_posts, toy_space
 
 pytestmark = pytest.mark.parametrize(
@@ -44,7 +45,8 @@ def toy_dictionaries(monkeypatch):
 
 
 def fit(kind, train=TRAIN, dev=DEV, **options):
-    options.setdefault("settings", SMALL_SEARCH if kind == "bilstm-search" else {})
+    small = tiny_settings() if kind == "compact" else SMALL_SEARCH if kind == "bilstm-search" else {}
+    options.setdefault("settings", small)
     return KINDS[kind].model_class().fit(train, dev, replace(OPTIONS, **options))
 
 

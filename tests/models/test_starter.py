@@ -89,8 +89,8 @@ def test_scoring_imports_no_torch():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_the_pack_stays_under_40_mb():
-    assert sum(path.stat().st_size for path in ASSETS.rglob("*")) < 40e6
+def test_the_pack_stays_under_80_mb():
+    assert sum(path.stat().st_size for path in ASSETS.rglob("*")) < 80e6
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ _WANTED = (
     "config.json", "model.safetensors", "model-*.safetensors", "model.safetensors.index.json",
     "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json",
     "vocab.txt", "vocab.json", "merges.txt", "bpe.codes", *_SENTENCEPIECE,
+    "source.spm", "target.spm", "generation_config.json",  # A translator's.
 )  # fmt: skip
 # The commits that the first release's models were trained on, and that training takes by default.
 PINNED = {

@@ -1,0 +1,114 @@
+"""The encoder and its heads in torch, for training and for scoring on a GPU."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from msa_core.models.compact.outputs import MEANING_DEPTH, POST_LOGITS, Outputs
+from msa_core.models.compact.pieces import PADDING
+from msa_core.models.devices import memory_advice, mixed_precision
+from msa_core.storage import Array
+
+_BATCH_PIECES = {"cpu": 1024, "mps": 16_384, "cuda": 131_072}
+
+
+class Layer(nn.Module):
+    """One BERT layer, with the query, key and value in one matrix."""
+
+    def __init__(self, width: int, inner: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.up, self.down = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.attention_norm, self.output_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+
+    def forward(self, states: Tensor, padding_bias: Tensor) -> Tensor:
+        query, key, value = self.qkv(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        if states.device.type == "cpu":  # On short posts the plain product trains faster than the fused one.
+            scores = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
+            mixed = (scores + padding_bias.to(scores.dtype)).softmax(-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, padding_bias.to(query.dtype))
+        states = self.attention_norm(states + self.out(mixed.transpose(1, 2).flatten(2)))
+        output: Tensor = self.output_norm(states + self.down(functional.gelu(self.up(states))))
+        return output
+
+
+class CompactNetwork(nn.Module):
+    """Maps padded piece ids to post logits, three logits a piece, and a vector of meaning.
+
+    Its shape is that of ``weights``. Only the layers numbered in ``active`` run.
+    """
+
+    def __init__(self, weights: Mapping[str, Array], heads: int) -> None:
+        super().__init__()
+        inner, width = weights["layers.0.up.weight"].shape
+        depth = sum(name.endswith("qkv.weight") for name in weights)
+        with torch.device("meta"):
+            self.words = nn.Embedding(len(weights["words.weight"]), width, sparse=True)
+            self.positions = nn.Embedding(*weights["positions.weight"].shape)
+            self.norm = nn.LayerNorm(width)
+            self.layers = nn.ModuleList(Layer(width, inner, heads) for _ in range(depth))
+            self.post_head, self.target_head = nn.Linear(width, POST_LOGITS), nn.Linear(width, 3)
+            self.meaning_head = nn.Linear(2 * width, len(weights["meaning_head.weight"]))
+        tensors = {name: torch.tensor(array, dtype=torch.float32) for name, array in weights.items()}
+        self.load_state_dict(tensors, assign=True)
+        self.heads, self.active = heads, list(range(depth))
+
+    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        real = (ids != PADDING).float()
+        padding_bias = (real[:, None, None] - 1) * 1e4
+        states = [self.norm(self.words(ids) + self.positions.weight[: ids.shape[1]])]
+        for number in self.active:
+            states = [*states[-MEANING_DEPTH:], self.layers[number](states[-1], padding_bias)]
+        with torch.autocast(ids.device.type, enabled=False):
+            shares = (real / real.sum(1, keepdim=True))[:, None]
+            top, lower = (shares @ states[-1].float())[:, 0], (shares @ states[0].float())[:, 0]
+            meaning = self.meaning_head(torch.cat([top, lower], 1))
+            return self.post_head(top), self.target_head(states[-1].float()), meaning
+
+    def optimiser(self, rate: float, head_rate: float) -> torch.optim.Optimizer:
+        """Return AdamW over all that trains but the word table, whose gradients are sparse."""
+        named = {name: value for name, value in self.named_parameters() if value.requires_grad}
+        named.pop("words.weight", None)
+        heads = [named.pop(name) for name in list(named) if name.startswith(("post_head.", "target_head."))]
+        groups: list[dict[str, Any]] = [{"params": list(named.values())}, {"params": heads, "lr": head_rate}]
+        return torch.optim.AdamW(groups, rate, fused=True)
+
+    def weights(self) -> dict[str, Array]:
+        """Return the arrays from which a network of the active layers is made."""
+        state = {name: value for name, value in self.state_dict().items() if not name.startswith("layers.")}
+        state |= nn.ModuleList(self.layers[number] for number in self.active).state_dict(prefix="layers.")
+        return {name: value.float().cpu().numpy() for name, value in state.items()}
+
+    def run(self, rows: Sequence[Array]) -> Outputs:
+        """Score rows of piece ids on the network's device, in batches of like length."""
+        device = self.norm.weight.device
+        lengths = np.array([len(row) for row in rows])
+        outputs = Outputs.empty(lengths, self.meaning_head.out_features)
+        with torch.inference_mode(), mixed_precision(device, on_cpu=True), memory_advice():
+            for batch in _batches_by_pieces(lengths, _BATCH_PIECES[device.type]):
+                ids = padded([rows[row] for row in batch], device)
+                posts, pieces, meaning = self(ids)
+                outputs.posts[batch], outputs.meaning[batch] = posts.cpu().numpy(), meaning.cpu().numpy()
+                outputs.pieces[outputs.piece_rows(batch)] = pieces[ids != PADDING].cpu().numpy()
+        return outputs
+
+
+def padded(rows: Sequence[Array], device: torch.device) -> Tensor:
+    """Return rows of piece ids as one tensor, padded to the longest."""
+    lengths = np.array([len(row) for row in rows])
+    ids = np.full((len(rows), lengths.max()), PADDING)
+    ids[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(rows)
+    return torch.from_numpy(ids).to(device)
+
+
+def _batches_by_pieces(lengths: Array, pieces: int) -> list[Array]:
+    order = np.argsort(lengths, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // pieces)) + 1)
