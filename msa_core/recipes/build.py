@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msa_core.progress import Reporter, part, silent
 
-STEPS = ("han", "words", "vectors", "spaces", "starter", "accurate", "layout", "scores")
+STEPS = ("han", "words", "vectors", "spaces", "starter", "compact", "accurate", "layout", "scores")
 
 
 def build_pack(
@@ -15,13 +15,23 @@ def build_pack(
     distilled: bool = True,
     device: str = "auto",
     report: Reporter = silent,
+    full: bool = False,
 ) -> None:
-    """Rebuild the pack in place. ``work`` keeps what is slow to make, so a second run resumes."""
+    """Rebuild the pack in place. ``work`` keeps what is slow to make, so a second run resumes.
+
+    ``full`` trains the whole teacher, and has it label every raw post. That needs a GPU.
+    """
     from msa_core.paths import ASSETS
     from msa_core.recipes import accurate, detection_tables, scores, spaces, starter, vectors
+    from msa_core.recipes.compact import plans
+    from msa_core.recipes.compact.build import CompactBuild
+
+    def compact(step: Reporter) -> CompactBuild:
+        folder, plan = ("compact-full", plans.FULL) if full else ("compact", plans.SHIPPED)
+        return CompactBuild(data, work / folder, plan, device, step)
 
     def build_starter(step: Reporter) -> None:
-        teacher = accurate.tuned_encoder(data, work, part(step, 0, 0.7), device) if distilled else None
+        teacher = compact(part(step, 0, 0.7)).starter_rows() if distilled else None
         starter.build_starter(data, ASSETS, work, teacher, part(step, 0.7, 1), device)
 
     actions: dict[str, Callable[[Reporter], object]] = {
@@ -30,6 +40,7 @@ def build_pack(
         "vectors": lambda step: vectors.build_vectors(data, ASSETS, step, work),
         "spaces": lambda step: spaces.build_spaces(data, ASSETS, step, work),
         "starter": build_starter,
+        "compact": lambda step: compact(step).write(ASSETS),
         "accurate": lambda step: accurate.build_accurate(data, ASSETS, work, step, device),
         "layout": lambda step: spaces.build_layout(data, ASSETS, step),
         "scores": lambda step: scores.build_scores(data, ASSETS, step),

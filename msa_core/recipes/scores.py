@@ -18,7 +18,7 @@ from msa_core.progress import Reporter, part, silent
 from msa_core.recipes.corpus import UMSAB_LANGUAGES, read_source
 from msa_core.storage import SUFFIX, Array
 
-MODELS = ("starter", "accurate")
+MODELS = ("starter", "compact", "accurate")
 FIVE_POINTS = "five_points"
 # Each test's sources, one a language, with the split that is scored.
 TESTS = {

@@ -1,4 +1,4 @@
-"""The recipe of ``starter``: labelled sets, templates, and raw posts labelled by the encoder."""
+"""The recipe of ``starter``: labelled sets, templates, and raw posts labelled by a teacher."""
 
 from pathlib import Path
 
@@ -52,14 +52,21 @@ def weighted(*parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def build_starter(
-    data: Path, out: Path, work: Path, teacher: Model | None, report: Reporter = silent, device: str = "auto"
+    data: Path,
+    out: Path,
+    work: Path,
+    teacher: Model | pd.DataFrame | None,
+    report: Reporter = silent,
+    device: str = "auto",
 ) -> None:
-    """Write ``models/starter``. Without a teacher it is not distilled."""
+    """Write ``models/starter``. ``teacher`` is a model, the rows that one labelled, or None not to distil."""
     posts = labelled_rows(data)
     human, dev = human_rows(posts), dev_rows(posts)
     train = weighted(human, template_rows(data, human))
     space = starter_space(data, train, work, part(report, 0, 0.2))
-    if teacher is not None:
+    if isinstance(teacher, pd.DataFrame):
+        train = weighted(train, teacher)
+    elif teacher is not None:
         taught = distilled_posts(data, teacher, work, part(report, 0.2, 0.6))
         train = weighted(train, taught, carried_sentences(data, teacher, work, part(report, 0.6, 0.7)))
     options = FitOptions(space, settings=SETTINGS, device=device, report=part(report, 0.7, 1))
