@@ -72,7 +72,7 @@ def take_back(project: Project, number: int) -> Addition:
 def read_posts(
     project: Project, columns: Sequence[str] | None = None, additions: Sequence[Addition] | None = None
 ) -> pd.DataFrame:
-    """Return the distinct posts as ``PostTable.posts`` has them, with ``key``, ``text_key`` and ``export``.
+    """Return the distinct posts as ``PostTable.posts`` has them, with ``key``, ``text_key`` and ``addition``.
 
     Where only some exports state their offset, the others' times are taken to be in the zone that the
     project's settings name.
@@ -82,7 +82,7 @@ def read_posts(
         table = read_table(project, project.file(addition.posts_file), columns and [*columns, "known"])
         table = table.filter(~table["known"].to_numpy())
         dropped = {"known", *KEY_COLUMNS[1:]}.intersection(table.column_names)
-        parts.append(table.drop_columns(list(dropped)).to_pandas().assign(export=addition.number))
+        parts.append(table.drop_columns(list(dropped)).to_pandas().assign(addition=addition.number))
     if not parts:
         raise MsaError(f"The project '{project.name}' has no posts.", "Add an export to it.")
     dated = [part for part in parts if "time" in part]
