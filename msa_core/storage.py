@@ -5,10 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
+import shutil
+import socket
+import time
 import uuid
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +28,10 @@ FORMAT_VERSION = 1
 SUFFIX = ".safetensors"
 MAX_UNPACKED_BYTES = 512 * 2**20
 
+_ABANDONED_SECONDS = 3600
+# A process number means something on its own machine only, and a folder may be on a network.
+_PART_PREFIX = f".msa-{zlib.crc32(socket.gethostname().encode(errors='replace')):08x}-"
+
 Array = NDArray[Any]
 
 
@@ -37,10 +45,53 @@ class Bundle:
     digest: str
 
 
+def temporary_beside(path: Path) -> Path:
+    """Return a hidden name beside ``path`` that names this process, and clear those of killed ones."""
+    with suppress(OSError):
+        remove_abandoned(path.parent.glob(".msa-*.part"))
+    return path.with_name(f"{_PART_PREFIX}{os.getpid()}-{uuid.uuid4().hex}.part")
+
+
+def remove_abandoned(temporaries: Iterable[Path]) -> None:
+    """Remove the temporary files and folders whose writer has ended, or, if that is unknown, is long idle."""
+    for path in list(temporaries):
+        with suppress(OSError):
+            if _is_abandoned(path):
+                (shutil.rmtree if path.is_dir() else os.unlink)(path)
+
+
+def _is_abandoned(path: Path) -> bool:
+    import psutil
+
+    if own := re.match(rf"{re.escape(_PART_PREFIX)}(\d{{1,9}})-", path.name):
+        return not psutil.pid_exists(int(own[1]))
+    return time.time() - max(each.stat().st_mtime for each in (path, *path.glob("**/*"))) > _ABANDONED_SECONDS
+
+
+def check_writable(path: Path) -> None:
+    """Raise now if the file ``path`` could not be written later, as when it is open in Excel."""
+    try:
+        if path.is_dir():
+            raise MsaError(f"{path} is a folder.", "Give the name of a file.")
+        if path.is_file():
+            path.open("ab").close()
+        elif path.exists():
+            return  # A pipe or a device.
+        folder = next(each for each in path.absolute().parents if each.exists())
+        probe = temporary_beside(folder / path.name)
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise MsaError(
+            f"Could not write {path}: {error.strerror or error}.",
+            "Close it if another program has it open, or choose another place.",
+        ) from error
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a hidden temporary name that becomes ``path`` only if the block succeeds."""
-    temporary = path.with_name(f".{uuid.uuid4().hex}.part")
+    temporary = temporary_beside(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield temporary

@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tiny problems run faster on one thread.
@@ -76,3 +77,24 @@ def browser():
         pytest.skip("needs chromium on PATH, or its path in MSA_CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture
+def held_jobs(monkeypatch):
+    """Jobs wait, with no process, until the returned function runs them here in order."""
+    from msa_core import jobs
+    from msa_core.jobs import control, record, worker
+
+    def queue(folder, order, state):
+        record.write_json(folder / record.ORDER, order | {"queued": time.time(), "pid": None})
+        record.write_json(folder / record.STATE, state)
+
+    def run():
+        waiting = sorted((job for job in jobs.list_jobs() if job.active), key=lambda job: job.queued)
+        for job in waiting:
+            worker.run(job.id)
+        return [jobs.get_job(job.id) for job in waiting]
+
+    monkeypatch.setattr(control, "_launch", queue)
+    monkeypatch.setattr(record, "_LAUNCH_SECONDS", 3600)
+    return run

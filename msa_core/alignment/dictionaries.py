@@ -26,8 +26,12 @@ _NUMERIC = re.compile(r"[-+\d.,]+")
 _CACHE_VERSION = 1
 
 
-def read_dictionary(path: Readable, lang: str) -> list[Pair]:
-    """Read a MUSE file or a two-column CSV in either column order, in the tokenizer's spelling."""
+def read_dictionary(path: Readable, lang: str, target: str = "en") -> list[Pair]:
+    """Read a MUSE file or a two-column CSV in either column order, in the tokenizer's spelling.
+
+    For a ``target`` other than English the words stay as written, since only the vectors can tell
+    which column is which; ``select_pivots`` then respells both.
+    """
     name = source_name(path)
     with read_errors(name), ExitStack() as stack:
         file = open_source(path, None, stack)
@@ -48,6 +52,8 @@ def read_dictionary(path: Readable, lang: str) -> list[Pair]:
         )
     headings = [place for place, pair in enumerate(pairs[:3]) if _is_heading(pair)]
     pairs = pairs[headings[0] + 1 :] if headings else pairs
+    if target != "en":
+        return list(dict.fromkeys(pairs))
     first, second = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     english, other = (first, second) if _englishness(first) >= _englishness(second) else (second, first)
     return _spelt(english, other, lang)

@@ -70,4 +70,5 @@ def encode_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = s
     """Run the job that saves the encoder's space as ``name``."""
     path = Workspace().path_for("spaces", arguments["name"])
     save_space(encoder_space(json.loads((folder / _INPUT).read_text("ascii")), report), path, compact=True)
+    (folder / _INPUT).unlink()
     return {"name": path.stem}

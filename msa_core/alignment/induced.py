@@ -42,7 +42,7 @@ def dictionary_from(choice: str, target: Vectors, source: Vectors, report: Repor
     if choice == INDUCED:
         return induced_pairs(target, source, report)
     if choice != BUILT_IN:
-        return read_dictionary(Path(choice), source.lang)
+        return read_dictionary(Path(choice), source.lang, target.lang)
     if target.lang != "en":
         raise MsaError(
             f"The built-in dictionaries translate into English, not {language_name(target.lang)}.",

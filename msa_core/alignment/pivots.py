@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msa_core.embeddings.vectors import Vectors
+from msa_core.embeddings.vectors import Vectors, token_spellings
 from msa_core.errors import MsaError
 from msa_core.languages import language_name
 from msa_core.storage import Array
@@ -94,6 +94,12 @@ def select_pivots(
 
 def _rows(target: Vectors, source: Vectors, dictionary: Dictionary) -> set[tuple[int, int]]:
     targets, sources = target.loose_index, source.loose_index
+    if target.lang != "en" and dictionary:
+        firsts, seconds = zip(*dictionary, strict=True)
+        respelt = zip(
+            token_spellings(firsts, target.lang), token_spellings(seconds, source.lang), strict=True
+        )
+        dictionary = list(respelt)
     return {(sources[b], targets[a]) for a, b in dictionary if b in sources and a in targets}
 
 

@@ -23,7 +23,9 @@ from msa_core.embeddings.building import checked_language, destination, vectors_
 from msa_core.embeddings.reading import DEFAULT_LIMIT
 from msa_core.embeddings.store import write_vec
 from msa_core.errors import MsaError
+from msa_core.jobs.names import check_unreserved
 from msa_core.languages import language_code
+from msa_core.storage import check_writable
 
 
 @click.command()
@@ -75,6 +77,12 @@ def command(
         raise MsaError(
             f"There is a --dictionary for '{lang}' but no vectors.", f"Add --source {lang}=VECTORS."
         )
+    if path:
+        check_writable(path)
+        check_unreserved(path)
+    if export:
+        for lang in vector_names:
+            check_writable(export / f"{lang}.vec")
     prefix, _, rest = target.partition("=")
     target_lang = language_code(prefix) if rest and not Path(target).exists() else None
     hub = vectors_from(rest if target_lang else target, target_lang, limit)

@@ -1,5 +1,6 @@
 """``msa embed``: train word vectors."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,20 @@ import click
 from msa_core.cli.common import device_option, json_option, print_json, seed_option, terminal_reporter
 from msa_core.cli.reading import read_options
 from msa_core.data import ReadOptions
-from msa_core.embeddings.building import checked_language, corpus_texts, destination
+from msa_core.embeddings.building import (
+    checked_language,
+    corpus_language,
+    destination,
+    language_warning,
+    posts_in,
+)
 from msa_core.embeddings.skipgram import PAPER_VECTORS, VectorSettings, train_vectors
 from msa_core.embeddings.store import save_vectors, write_vec
-from msa_core.errors import MsaError
+from msa_core.jobs.names import reserved
+from msa_core.languages import language_name
 from msa_core.preprocessing import PRESETS, Tokenizer
+from msa_core.storage import check_writable
+from msa_core.workspace.datasets import load_posts
 
 
 def _setting(name: str, text: str) -> Any:
@@ -52,19 +62,24 @@ def command(
     as_json: bool,
     **chosen: Any,
 ) -> None:
-    """Train fastText skip-gram vectors on CORPUS, whose language is --lang.
+    """Train fastText skip-gram vectors on CORPUS, whose language is --lang or else detected.
 
     CORPUS is text with one post a line, any table of posts, or a stored data set.
     """
-    if not reading.lang:
-        raise MsaError("The corpus's language is missing.", "Give it with --lang, such as --lang ja.")
-    lang, path = checked_language(reading.lang), destination("vectors", name)
+    given, path = reading.lang and checked_language(reading.lang), destination("vectors", name)
+    for file in filter(None, (path, output)):
+        check_writable(file)
     if device in ("cuda", "mps"):
         click.echo("fastText trains on the CPU only, so --device has no effect.", err=True)
     settings = VectorSettings(**chosen, subwords=PAPER_VECTORS.subwords if preset == "paper" else None)
-    texts = corpus_texts(corpus, lang, reading)
-    vectors = train_vectors(texts, lang, settings, Tokenizer(preset), terminal_reporter(), workers)
-    save_vectors(vectors, path)
+    with reserved(path):
+        table = load_posts(corpus, replace(reading, lang=None)).posts
+        lang = given or corpus_language(table)
+        own = posts_in(table, lang, Path(corpus).name)
+        if note := language_warning(own, lang) if given else f"The posts are in {language_name(lang)}.":
+            click.echo(note, err=True)
+        vectors = train_vectors(own["text"], lang, settings, Tokenizer(preset), terminal_reporter(), workers)
+        save_vectors(vectors, path)
     if output:
         write_vec(vectors, output)
     words, posts = len(vectors.words), vectors.meta["posts"]

@@ -12,17 +12,23 @@ from msa_core.embeddings.skipgram import VectorSettings, train_vectors
 from msa_core.embeddings.store import load_vectors, save_vectors
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
-from msa_core.languages import language_code, language_name
+from msa_core.jobs.names import unused_path as unused_path
+from msa_core.languages import UNDETERMINED, language_code, language_name
 from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.triage import as_texts, triage
 from msa_core.progress import Reporter, silent
 from msa_core.storage import SUFFIX
 from msa_core.workspace import Workspace
 from msa_core.workspace.datasets import load_posts
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from msa_core.data import ReadOptions
 
 EMBED_TASK = "embed"
+MIN_LANGUAGE_SHARE = 0.7
+_SAMPLE_POSTS = 500
 
 
 def checked_language(written: str) -> str:
@@ -31,15 +37,6 @@ def checked_language(written: str) -> str:
     if code is None:
         raise MsaError(f"'{written}' is not a language.", "Give its two-letter code, such as ja or nl.")
     return code
-
-
-def unused_path(category: str, name: str) -> Path:
-    """Return the path for a new item, or raise if its name is taken."""
-    workspace = Workspace()
-    path = workspace.path_for(category, name)
-    if workspace.has(category, name):
-        raise MsaError(f"The name '{name}' is taken.", "Choose another, or delete that one in the Library.")
-    return path
 
 
 def destination(category: str, name: str) -> Path:
@@ -64,10 +61,43 @@ def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAUL
 def corpus_texts(corpus: str, lang: str, reading: ReadOptions | None = None) -> list[str]:
     """Read the posts of a file or data set, dropping any marked as another language than ``lang``."""
     posts = load_posts(corpus, replace(reading, lang=None) if reading else None).posts
-    texts = posts["text"][posts["lang"].isna() | (posts["lang"] == lang)].dropna()
-    if texts.empty:
-        raise MsaError(f"{Path(corpus).name} has no {language_name(lang)} posts.", "Check the language.")
-    return list(texts)
+    return list(posts_in(posts, lang, Path(corpus).name)["text"])
+
+
+def posts_in(posts: pd.DataFrame, lang: str, source: str) -> pd.DataFrame:
+    """Return the posts that have text and are not marked as another language than ``lang``."""
+    own = posts[posts["text"].notna() & (posts["lang"].isna() | (posts["lang"] == lang))]
+    if own.empty:
+        raise MsaError(f"{source} has no {language_name(lang)} posts.", "Check the language.")
+    return own
+
+
+def corpus_language(posts: pd.DataFrame) -> str:
+    """Return the language of most of the posts, or raise if none is clearly ahead."""
+    shares = _language_shares(posts)
+    if shares.empty or shares.iloc[0] < MIN_LANGUAGE_SHARE:
+        found = f"are {_in_words(shares)}" if len(shares) else "have no words"
+        raise MsaError(f"The posts {found}, and vectors are for one language.", "Choose it.", flag="--lang")
+    return str(shares.index[0])
+
+
+def language_warning(posts: pd.DataFrame, lang: str) -> str:
+    """Return a warning if many of the posts that would train look like another language; else ""."""
+    shares = _language_shares(posts)
+    if shares.empty or shares.get(lang, 0) >= MIN_LANGUAGE_SHARE:
+        return ""
+    return f"The posts look {_in_words(shares)}, but all will be read as {language_name(lang)}."
+
+
+def _language_shares(posts: pd.DataFrame) -> pd.Series:
+    """Return each language's share of a sample, largest first, by the posts' marks or else by detection."""
+    sample = posts.sample(min(len(posts), _SAMPLE_POSTS), random_state=0)
+    langs = sample.assign(lang=triage(as_texts(sample["text"]), sample["lang"], ["en"]).langs)["lang"]
+    return langs[langs != UNDETERMINED].value_counts(normalize=True)
+
+
+def _in_words(shares: pd.Series) -> str:
+    return ", ".join(f"{share:.0%} {language_name(str(lang))}" for lang, share in shares.head(3).items())
 
 
 def embed_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
@@ -82,4 +112,6 @@ def embed_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = si
     settings = VectorSettings(**arguments.get("settings", {}))
     vectors = train_vectors(texts, lang, settings, Tokenizer(arguments.get("preset", "default")), report)
     save_vectors(vectors, path)
+    if upload.is_file() and upload.resolve().is_relative_to(folder.resolve()):
+        upload.unlink()
     return {"name": path.stem, "words": len(vectors.words)}

@@ -95,6 +95,7 @@ def _skip_gram(
 ) -> Any:
     from gensim.models import FastText
     from gensim.models.callbacks import CallbackAny2Vec
+    from gensim.models.word2vec import LineSentence
 
     class Progress(CallbackAny2Vec):
         done = 0
@@ -124,8 +125,14 @@ def _skip_gram(
         corpus = Path(folder) / "corpus.txt"
         with corpus.open("wb") as file:
             file.writelines(lines)
+        # gensim's own reader is quicker, but on Windows it waits for ever on a path that is not ASCII.
+        source = (
+            {"corpus_file": str(corpus)}
+            if str(corpus).isascii()
+            else {"corpus_iterable": LineSentence(str(corpus))}
+        )
         model.train(
-            corpus_file=str(corpus),
+            **source,
             total_words=counts.total(),
             epochs=settings.epochs,
             callbacks=[Progress()],

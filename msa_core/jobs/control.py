@@ -16,6 +16,7 @@ import psutil
 
 from msa_core.errors import MsaError
 from msa_core.jobs import record
+from msa_core.jobs.names import reserved
 from msa_core.jobs.record import Job, get_job, job_home, read_json, write_json
 from msa_core.paths import APP_ROOT
 from msa_core.workspace import Workspace
@@ -24,13 +25,18 @@ _RESERVE_BYTES = 64 * 1024
 
 
 def submit(
-    task: str, arguments: Mapping[str, Any], title: str, prepare: Callable[[Path], object] | None = None
+    task: str,
+    arguments: Mapping[str, Any],
+    title: str,
+    prepare: Callable[[Path], object] | None = None,
+    queue: str = "",
 ) -> Job:
     """Queue a task, to be called as ``function(arguments, folder, report)``.
 
     ``task`` is a name in ``jobs.tasks.TASKS``, or a program's own ``module:function``.
     ``prepare(folder)`` may first put there what does not fit in JSON, such as an upload. Jobs of
-    one task run one at a time, in order. Every session sees ``title``: keep posts out of it.
+    one task and ``queue`` run one at a time, in order. Every session sees ``title``: keep posts out of it.
+    The name of the item that the job makes is reserved until it is done or deleted.
     """
     Workspace().sweep()
     home = record.jobs_folder() / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}"
@@ -39,8 +45,8 @@ def submit(
         (home / record.WORK).mkdir(parents=True)
         if prepare:
             prepare(home / record.WORK)
-        with Workspace().lock("jobs"):
-            _launch(home, order | {"created": time.time()}, {})
+        with reserved(record.output_of(task, arguments)), Workspace().lock("jobs"):
+            _launch(home, order | {"queue": queue, "created": time.time()}, {})
     except Exception as error:
         shutil.rmtree(home, ignore_errors=True)
         if isinstance(error, OSError):
@@ -54,10 +60,21 @@ def resume(job_id: str) -> Job:
     with Workspace().lock("jobs"):
         job = get_job(job_id)
         if job.status in ("failed", "cancelled"):
+            _refuse_overwriting(job)
             _stop(job)
             so_far = {"fraction": job.fraction, "seconds": job.seconds}
             _launch(job.home, read_json(job.home / record.ORDER), so_far)
     return get_job(job_id)
+
+
+def _refuse_overwriting(job: Job) -> None:
+    """Refuse to replace an item stored since the job last ran, as a release without reservations allowed."""
+    path, state = job.output, job.home / record.STATE
+    if path and path.is_file() and state.is_file() and path.stat().st_mtime > state.stat().st_mtime:
+        raise MsaError(
+            f"'{path.stem}' was stored after this job stopped, and resuming would replace it.",
+            "Delete this job, or delete that item in the Library first.",
+        )
 
 
 def cancel(job_id: str) -> Job:

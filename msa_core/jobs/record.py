@@ -8,6 +8,7 @@ import json
 import re
 import shutil
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,8 @@ ORDER, STATE, METRICS, LOG, RESERVE, WORK = (
 ACTIVE = ("queued", "running")
 
 _STATE_FIELDS = ("status", "fraction", "message", "seconds", "seconds_left", "error", "result")
+# The tasks that store an item under their argument ``name``, with its category.
+_OUTPUTS = {"train": "models", "embed": "vectors", "encoder-space": "spaces"}
 _LAUNCH_SECONDS = 30
 _FULL_DISK_BYTES = 2**20
 
@@ -50,6 +53,7 @@ class Job:
     seconds_left: float | None = None
     error: str | None = None
     result: dict[str, Any] = field(default_factory=dict)
+    queue: str = ""
 
     @property
     def active(self) -> bool:
@@ -61,6 +65,11 @@ class Job:
         """Return the folder that the task was given."""
         return self.home / WORK
 
+    @property
+    def output(self) -> Path | None:
+        """Return the file of the named item that the job makes, if it makes one."""
+        return output_of(self.task, self.arguments)
+
     def metrics(self) -> list[dict[str, Any]]:
         """Return the progress reports that carried metrics, each with its ``fraction`` and ``message``."""
         rows = []
@@ -69,6 +78,16 @@ class Job:
                 with suppress(ValueError):  # A killed worker may leave half a line.
                     rows.append(json.loads(line))
         return rows
+
+
+def output_of(task: str, arguments: Mapping[str, Any]) -> Path | None:
+    """Return the file of the named item that such a job makes, if it makes one."""
+    category = _OUTPUTS.get(task_name(task))
+    if category and arguments.get("path"):
+        return Path(arguments["path"]).absolute()
+    with suppress(MsaError):
+        return Workspace().path_for(category, str(arguments.get("name", ""))) if category else None
+    return None
 
 
 def jobs_folder() -> Path:
@@ -105,7 +124,7 @@ def read_job(home: Path) -> Job:
         if order["format"] > JOB_FORMAT:
             raise MsaError(f"Job {home.name} was made by a newer release.", "Upgrade MSA to open it.")
         facts = {name: order[name] for name in ("task", "title", "arguments", "created", "queued", "pid")}
-        facts["task"] = task_name(order["task"])
+        facts |= {"task": task_name(order["task"]), "queue": order.get("queue", "")}
     except (KeyError, TypeError, AttributeError) as error:
         raise MsaError(f"The record of job {home.name} is damaged.", "Start the work again.") from error
     # The process is looked at first: one that ends in between has written its last state by then.

@@ -77,7 +77,7 @@ def run(job_id: str) -> None:
 
 
 def _ahead(other: Job, job: Job) -> bool:
-    return (other.queued, other.id) < (job.queued, job.id)
+    return other.queue == job.queue and (other.queued, other.id) < (job.queued, job.id)
 
 
 def _reason(error: Exception, job: Job) -> str:

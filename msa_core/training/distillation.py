@@ -56,6 +56,15 @@ def soft_labels(
     return labelled.set_axis(posts.index[kept.rows])
 
 
+def check_enough(posts: pd.DataFrame) -> None:
+    """Raise if there are too few distinct posts to distil from, whatever the teacher."""
+    if (count := posts["text"].nunique()) < MIN_POSTS:
+        raise MsaError(
+            f"There are only {count} distinct posts, and distilling needs {MIN_POSTS}.",
+            "Give more; a few thousand make a difference.",
+        )
+
+
 def distil(posts: pd.DataFrame, teacher: Model, options: FitOptions) -> Model:
     """Adapt ``options.start_from``, or train a new CNN on ``options.space``, to the teacher's answers."""
     distinct = posts.drop_duplicates("text")

@@ -7,7 +7,7 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from msa_core import __version__
 from msa_core.alignment.store import load_space
 from msa_core.errors import MsaError
 from msa_core.evaluation.splits import split_name
+from msa_core.jobs.names import reserved
 from msa_core.models.base import FitOptions, Model
 from msa_core.models.encoder.download import fetch
 from msa_core.models.encoder.settings import EncoderSettings
@@ -25,9 +26,11 @@ from msa_core.models.registry import get_kind
 from msa_core.preprocessing import PRESETS
 from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import Reporter
-from msa_core.storage import SUFFIX, read_header
+from msa_core.storage import SUFFIX, check_writable, read_header
 from msa_core.training import trainer
+from msa_core.training.distillation import check_enough, distil
 from msa_core.training.rows import TRANSLATION, data_hash, training_mask
+from msa_core.training.settings_check import check_settings
 from msa_core.training.trainer import check_kind
 from msa_core.workspace import Workspace
 from msa_core.workspace.tables import read_frame, write_frame
@@ -74,7 +77,31 @@ class TrainingPlan:
         """Raise now the errors that would otherwise come only after the posts have been read."""
         if self.target.is_dir():
             raise MsaError(f"{self.target} is a folder.", "Give the model another name.")
+        check_writable(self.target)
         self._check_choices(bool(self.start_from))
+
+    def check_posts(self, posts: pd.DataFrame) -> None:
+        """Raise now the errors that training would find in these posts, or in the plan's settings."""
+        self.check()
+        start, kind, space = replace(self, device="cpu")._resolved(None)
+        options = FitOptions(
+            space=load_space(space) if space else None, settings=self.settings, start_from=start
+        )
+        check_settings(kind, options)
+        if self.teacher:
+            check_enough(_teaching_posts(posts, self.splits))
+        else:
+            trainer.checked_rows(posts, get_kind(kind), options, self.splits)
+
+    def _resolved(self, start: Model | None) -> tuple[Model | None, str, str | None]:
+        """Return the model to start from, the kind and the space, with the defaults filled in."""
+        origin = self.start_from or (DEFAULT_STUDENT if self.teacher and not self.space else None)
+        if origin and self.teacher == origin:
+            raise MsaError(f"'{origin}' cannot teach itself anything.", "Choose a more accurate teacher.")
+        start = start or (load_model(origin, self.device) if origin else None)
+        kind = self.kind or (start.kind if start and not self.teacher else DEFAULT_KIND)
+        needs_space = check_kind(kind, start).needs_space and start is None
+        return start, kind, self.space or (DEFAULT_SPACE if needs_space else None)
 
     def _check_choices(self, adapts: bool) -> None:
         workspace = Workspace()
@@ -110,6 +137,13 @@ def parse_settings(lines: list[str]) -> dict[str, str]:
 
 def run_plan(plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report: Reporter) -> dict[str, Any]:
     """Train and save the model, and return its description. After a crash it resumes from its checkpoint."""
+    with reserved(plan.target):
+        return _train_and_save(plan, posts, checkpoints, report)
+
+
+def _train_and_save(
+    plan: TrainingPlan, posts: pd.DataFrame, checkpoints: Path, report: Reporter
+) -> dict[str, Any]:
     plan.check()
     path = plan.target
     with fitted(plan, posts, checkpoints, report) as model:
@@ -137,13 +171,7 @@ def fitted(
 
         pick_device(plan.device)
     report(0.0, "Opening what the model starts from")
-    origin = plan.start_from or (DEFAULT_STUDENT if plan.teacher and not plan.space else None)
-    start = start or (load_model(origin, plan.device) if origin else None)
-    kind = plan.kind or (start.kind if start and not plan.teacher else DEFAULT_KIND)
-    needs_space = check_kind(kind, start).needs_space and start is None
-    space = plan.space or (DEFAULT_SPACE if needs_space else None)
-    if origin and plan.teacher == origin:
-        raise MsaError(f"'{origin}' cannot teach itself anything.", "Choose a more accurate teacher.")
+    start, kind, space = plan._resolved(start)
     teacher = load_model(plan.teacher, plan.device) if plan.teacher else None
     if repo := pretrained_base(kind, plan.settings, start):
         _download(repo, getattr(start, "revision", plan.settings.get("revision", "")), report)
@@ -166,8 +194,6 @@ def fitted(
         report=report,
     )
     if teacher:
-        from msa_core.training.distillation import distil
-
         model = distil(_teaching_posts(posts, plan.splits), teacher, options)
     else:
         model = trainer.train_model(posts, kind, options, plan.splits)
@@ -207,6 +233,6 @@ def hand_over(posts: pd.DataFrame, folder: Path) -> None:
 def train_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
     """Run the training job. ``arguments`` are a :class:`TrainingPlan`'s fields."""
     posts, _ = read_frame(folder / POSTS_FILE, "dataset")
-    result = run_plan(TrainingPlan(**arguments), posts, folder / "checkpoints", report)
+    result = _train_and_save(TrainingPlan(**arguments), posts, folder / "checkpoints", report)
     (folder / POSTS_FILE).unlink()
     return result

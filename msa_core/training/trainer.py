@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from msa_core.errors import MsaError
-from msa_core.evaluation.scoring import evaluate
+from msa_core.evaluation.scoring import evaluate, labelled
+from msa_core.evaluation.splits import in_split, split_name, splits_of
 from msa_core.labels import RATING_NAMES, RATINGS, SENTIMENTS
 from msa_core.languages import language_name
 from msa_core.models.base import FitOptions, Model
@@ -19,7 +21,6 @@ from msa_core.models.registry import KINDS, Kind, get_kind
 from msa_core.progress import part
 from msa_core.training.rows import TrainingRows, data_hash, training_rows
 
-_MAX_SLOW_TEST_POSTS = 2000
 _CARD_METRICS = ("rows", "accuracy", "macro_f1", "macro_recall", "macro_mae", "ece", "intervals")
 MIN_POSTS_TO_RECALIBRATE = 50
 _NEVER = -100.0  # A bias that no logit overcomes.
@@ -60,14 +61,7 @@ def train_model(
     """
     chosen, start = check_kind(kind, options.start_from), options.start_from
     options.report(0.0, "Checking the posts")
-    rows = training_rows(posts, splits, _languages(chosen, options), options.seed)
-    answers = max(rows.train["label"].nunique(), rows.train["rating"].nunique() * chosen.rates)
-    if start is None and answers < 2:
-        raise MsaError(
-            "Every training post has the same label, so there is nothing to tell apart.",
-            "Add posts of another sentiment, or adapt the starter instead.",
-            flag="--from starter",
-        )
+    rows = checked_rows(posts, chosen, options, splits)
     fitting = replace(options, report=part(options.report, 0.0, 0.95))
     model = chosen.model_class().fit(rows.train, rows.dev, fitting)
     options.report(0.95, "Calibrating and scoring")
@@ -85,13 +79,28 @@ def train_model(
         "preset": options.preset,
         "settings": dict(options.settings),
         "seed": options.seed,
-        "scores": _scores(model, start, rows, chosen.downloads),
+        "scores": _scores(model, start, *_scored_posts(posts, rows, splits)),
         "notes": list(dict.fromkeys(notes)),
     }
     if start is not None and "terms" in start.card:
         model.card["terms"] = start.card["terms"]
     vars(model).pop("digest", None)
     return model
+
+
+def checked_rows(
+    posts: pd.DataFrame, kind: Kind, options: FitOptions, splits: Sequence[str] | None
+) -> TrainingRows:
+    """Split the posts for this training, or raise if it could learn nothing from them."""
+    rows = training_rows(posts, splits, _languages(kind, options), options.seed)
+    answers = max(rows.train["label"].nunique(), rows.train["rating"].nunique() * kind.rates)
+    if options.start_from is None and answers < 2:
+        raise MsaError(
+            "Every training post has the same label, so there is nothing to tell apart.",
+            "Add posts of another sentiment, or adapt the starter instead.",
+            flag="--from starter",
+        )
+    return rows
 
 
 def _languages(kind: Kind, options: FitOptions) -> Collection[str] | None:
@@ -133,20 +142,30 @@ def _gaps(train: pd.DataFrame, kind: Kind, model: Model, start: Model | None) ->
 
 
 def _labels_follow_ratings(train: pd.DataFrame) -> bool:
-    labelled = train.dropna(subset="label")
-    if labelled["rating"].isna().any():
+    known = train.dropna(subset="label")
+    if known["rating"].isna().any():
         return False
-    signs = np.array(SENTIMENTS)[np.sign(labelled["rating"].to_numpy(int)) + 1]
-    return bool((labelled["label"] == signs).all())
+    signs = np.array(SENTIMENTS)[np.sign(known["rating"].to_numpy(int)) + 1]
+    return bool((known["label"] == signs).all())
 
 
-def _scores(model: Model, start: Model | None, rows: TrainingRows, slow: bool) -> dict[str, Any]:
-    """Return metrics on the test posts, else on the dev posts, which flatter a model that stopped on them."""
-    split, posts = ("test", rows.test) if len(rows.test) else ("dev", rows.dev)
+def _scored_posts(
+    posts: pd.DataFrame, rows: TrainingRows, splits: Sequence[str] | None
+) -> tuple[str, pd.DataFrame]:
+    """Return the test posts, else the dev posts, which flatter a model that stopped on them.
+
+    A split is taken whole, as ``msa evaluate`` takes it, so a post that cannot be scored counts as wrong.
+    """
+    unseen = set(splits_of(posts)) - set(map(split_name, splits or ()))
+    for split in filter(unseen.__contains__, ("test", "dev")):
+        with suppress(MsaError):  # The split has no labels.
+            return split, labelled(in_split(posts, split))
+    return "dev", rows.dev
+
+
+def _scores(model: Model, start: Model | None, split: str, posts: pd.DataFrame) -> dict[str, Any]:
     if posts.empty:
         return {}
-    if slow and len(posts) > _MAX_SLOW_TEST_POSTS:
-        posts = posts.sample(_MAX_SLOW_TEST_POSTS, random_state=0)
     scores = {"split": split, **_headline(evaluate(model, posts))}
     return scores | ({"before": _headline(evaluate(start, posts))} if start else {})
 
@@ -173,8 +192,8 @@ def calibrate_new(model: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
 
 def calibrate_adapted(model: Model, parent: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:
     """Recalibrate only the languages with enough ``dev`` posts of every class; the rest keep the parent's."""
-    labelled, rated = _enough(dev, "label", len(SENTIMENTS)), _enough(dev, "rating", len(RATINGS))
-    model.calibrate(dev[dev["lang"].isin([*labelled, *rated])])
+    with_labels, rated = _enough(dev, "label", len(SENTIMENTS)), _enough(dev, "rating", len(RATINGS))
+    model.calibrate(dev[dev["lang"].isin([*with_labels, *rated])])
     taught = set(train["label"].dropna())
     inherited = {
         lang: [
@@ -186,7 +205,7 @@ def calibrate_adapted(model: Model, parent: Model, train: pd.DataFrame, dev: pd.
         ]
         for lang, (scale, *biases) in parent.calibration.by_lang.items()
     }
-    model.calibration = Calibration(inherited | _of(model.calibration, labelled))
+    model.calibration = Calibration(inherited | _of(model.calibration, with_labels))
     model.rating_calibration = Calibration(
         parent.rating_calibration.by_lang | _of(model.rating_calibration, rated)
     )

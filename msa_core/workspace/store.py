@@ -6,7 +6,6 @@ import hashlib
 import itertools
 import os
 import re
-import time
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,14 +17,13 @@ from platformdirs import user_data_path
 
 from msa_core.errors import MsaError
 from msa_core.paths import ASSETS
-from msa_core.storage import SUFFIX, read_header
+from msa_core.storage import SUFFIX, read_header, remove_abandoned
 from msa_core.workspace.tables import read_frame, write_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LOCK_SECONDS = 120
-_ABANDONED_SECONDS = 3600
 MAX_NAME_BYTES = 180
 _FORBIDDEN = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
 _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(?:\.|$)")
@@ -141,17 +139,19 @@ class Workspace:
             raise MsaError(f"Could not delete {path}: {error.strerror}.", "Close what uses it.") from error
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        """Hold a named lock against other sessions and processes. It is not re-entrant."""
+    def lock(self, name: str, seconds: float | None = None, busy: MsaError | None = None) -> Iterator[None]:
+        """Hold a named lock, or raise ``busy`` after ``seconds`` of waiting. It is not re-entrant."""
         from filelock import FileLock, Timeout
 
         key = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
-        lock = FileLock(self.root / ".locks" / f"{key}.lock", timeout=LOCK_SECONDS)
+        lock = FileLock(self.root / ".locks" / f"{key}.lock", timeout=seconds or LOCK_SECONDS)
         try:
             (self.root / ".locks").mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout as error:
-            raise MsaError(f"Another session is still working on '{name}'.", "Try again shortly.") from error
+            raise busy or MsaError(
+                f"Another session is still working on '{name}'.", "Try again shortly."
+            ) from error
         except OSError as error:
             raise MsaError(
                 f"The workspace {self.root} cannot be written to: {error.strerror}.",
@@ -164,11 +164,8 @@ class Workspace:
 
     def sweep(self) -> None:
         """Remove the temporary files that killed writers left behind."""
-        for pattern in ("*/.*.part", "jobs/*/work/**/.*.part"):
-            for path in self.root.glob(pattern):
-                with suppress(OSError):
-                    if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
-                        path.unlink()
+        for pattern in ("*/.*.part", "*/*/.*.part", "jobs/*/work/**/.*.part"):
+            remove_abandoned(self.root.glob(pattern))
 
     def _folder(self, category: str) -> Path:
         if category not in CATEGORIES:

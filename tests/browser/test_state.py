@@ -1,6 +1,8 @@
 """What every page shares: its memory, its address, and the guard against double clicks."""
 
 import re
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
@@ -45,3 +47,15 @@ def test_a_double_click_counts_once(page):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     button.click()
     assert page.evaluate("window.clicks") == 2
+
+
+@pytest.mark.parametrize(("host", "status"), [("localhost", 101), ("rebound.example", 403)])
+def test_on_loopback_the_app_answers_only_to_its_own_names(app_url, host, status):
+    connection = HTTPConnection(app_url.removeprefix("http://"), timeout=60)
+    headers = {
+        "Host": host, "Origin": f"http://{host}", "Connection": "Upgrade", "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+    }  # fmt: skip
+    with closing(connection):
+        connection.request("GET", "/_stcore/stream", headers=headers)
+        assert connection.getresponse().status == status

@@ -6,7 +6,7 @@ import pytest
 from msa_core.alignment.store import load_space
 from msa_core.embeddings.reading import read_vectors
 from msa_core.embeddings.store import write_vec
-from tests.alignment.planted import pairs_csv, planted, remember_encodings
+from tests.alignment.planted import pairs_csv, planted, remember_encodings, store
 
 FILES = ("--source", "nl=nl.vec", "--target", "en.vec")
 
@@ -69,3 +69,18 @@ def test_bad_input_exits_with_its_cause(msa, files, arguments, cause):
     result = msa("align", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_dictionary_in_traditional_script_serves_a_chinese_target(msa, tmp_path, order):
+    english, chinese, _ = planted(words=60, lang="zh")
+    chinese.words[:] = [f"电话{word[5:]}" for word in chinese.words]
+    pairs = [
+        (a.upper(), b.replace("电话", "電話"))[::order]
+        for a, b in zip(english.words, chinese.words, strict=True)
+    ]
+    (tmp_path / "pairs.csv").write_bytes(pairs_csv(pairs))
+    store("english", english), store("chinese", chinese)
+    given = ("--source", "en=english", "--target", "chinese", "--dictionary", f"en={tmp_path / 'pairs.csv'}")
+    found = json.loads(msa("align", *given, "--json").stdout)["languages"]["en"]
+    assert found["train_pairs"] + found["test_pairs"] == 60

@@ -140,3 +140,8 @@ def test_a_job_that_cannot_be_prepared_leaves_nothing():
     with pytest.raises(MsaError, match="No space left"):
         jobs.submit(GATED, {}, "Never", full)
     assert list(record.jobs_folder().iterdir()) == []
+
+
+def test_jobs_in_different_queues_do_not_wait_for_each_other():
+    first, second = (jobs.submit(GATED, {}, name, queue=name) for name in "ab")
+    assert (halfway(first).status, halfway(second).status) == ("running", "running")

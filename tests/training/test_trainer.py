@@ -7,6 +7,7 @@ import pytest
 from msa_core.alignment.store import save_space
 from msa_core.data import NamedBytes, read_posts
 from msa_core.errors import MsaError
+from msa_core.evaluation.scoring import evaluate
 from msa_core.models.base import FitOptions
 from msa_core.models.calibration import Calibration
 from msa_core.models.loading import load_model
@@ -14,7 +15,8 @@ from msa_core.progress import silent
 from msa_core.training.data_check import check_posts
 from msa_core.training.plan import TrainingPlan, run_plan
 from msa_core.training.rows import prepared, training_posts, training_rows
-from msa_core.training.trainer import train_model
+from msa_core.training.settings_check import check_settings
+from msa_core.training.trainer import train_model, trainable_kinds
 from msa_core.workspace import Workspace
 from tests.toy import toy_posts, toy_space
 
@@ -151,3 +153,32 @@ def test_the_check_counts_balance_repeats_conflicts_and_leaks():
     assert check.balance.T.to_dict("list") == {"en": [2, 0, 1], "ja": [1, 0, 1]}
     assert check.scarce == ["neutral"] and check.splits == {"train": 4, "test": 1}
     assert check_posts(posts_of(("no label", None, None))).usable == 0
+
+
+def test_the_cards_figure_is_the_one_that_evaluate_gives():
+    odd = pd.DataFrame({"text": ["https://example.org", "Очень плохо"], "label": "negative"})
+    test = pd.concat([toy_posts(15, seed=9), odd]).assign(split="Test")
+    model = train_model(pd.concat([toy_posts(60), test]), "naive-bayes", FitOptions())
+    figures = evaluate(model, test)
+    assert (model.card["scores"]["rows"], model.card["scores"]["accuracy"]) == (17, figures["accuracy"])
+    assert figures["unscored"] == 2
+
+
+@pytest.mark.parametrize(
+    ("plan", "rows", "cause"),
+    [
+        ({"kind": "svm"}, "label == 'positive'", "same label"),
+        ({"kind": "svm", "splits": ["dev"]}, "index >= 0", "No post is in the split"),
+        ({"start_from": "starter", "settings": {"epochs": "many"}}, "index >= 0", "does not suit"),
+        ({"teacher": "accurate"}, "index < 9", "distilling needs"),
+    ],
+)
+def test_plain_errors_are_found_without_training(plan, rows, cause):
+    with pytest.raises(MsaError, match=cause):
+        TrainingPlan("mine", **plan).check_posts(toy_posts(60).query(rows))
+
+
+@pytest.mark.parametrize("kind", trainable_kinds())
+def test_every_kinds_settings_are_checked_without_training(kind):
+    with pytest.raises(MsaError, match="no setting 'epocs'"):
+        check_settings(kind, FitOptions(settings={"epocs": "3"}))

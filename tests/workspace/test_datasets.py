@@ -1,9 +1,9 @@
 import subprocess
 import sys
 
-from msa_core.data import ReadOptions
+from msa_core.data import NamedBytes, ReadOptions, read_posts
 from msa_core.workspace import Workspace
-from msa_core.workspace.datasets import load_posts
+from msa_core.workspace.datasets import load_posts, save_posts
 from tests.toy import toy_posts
 
 
@@ -20,3 +20,13 @@ def test_posts_load_by_name_or_path_and_reading_flags_apply_to_both(tmp_path):
     for source in ("toy", stored, tmp_path / "toy.csv"):
         assert load_posts(source).posts["rating"].tolist() == posts["rating"].tolist()
         assert set(load_posts(source, ReadOptions(lang="fr")).posts["lang"]) == {"fr"}
+
+
+def test_a_data_set_keeps_the_columns_that_were_not_read():
+    file = NamedBytes("mine.csv", "Tweet,Sentiment,region,weight,label2\n最高,positive,関西,007,x\n".encode())
+    table = read_posts(file)
+    save_posts("mine", table.posts, table)
+    stored = load_posts("mine")
+    assert stored.original.loc[0, ["text", "region", "weight"]].tolist() == ["最高", "関西", "007"]
+    assert "weight" not in stored.posts
+    assert load_posts("mine", ReadOptions(topic_column="region")).posts["topic"].tolist() == ["関西"]

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import threading
 from contextlib import suppress
 
@@ -11,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from msa_core.errors import MsaError
-from msa_core.storage import write_bundle
+from msa_core.storage import atomic_path, check_writable, write_bundle
 from msa_core.workspace import Workspace, checked_name, store, suggested_name
 
 POSTS = pd.DataFrame(
@@ -155,3 +157,29 @@ def test_sessions_that_change_one_table_under_its_lock_lose_nothing():
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, sessions))
     assert sorted(Workspace().load_table("corrections", "all")[0]["n"]) == list(range(-1, 6))
+
+
+def test_what_a_killed_writer_left_goes_at_the_next_write_and_a_live_writers_stays(tmp_path):
+    code = "import sys, pathlib, msa_core.storage as s; s.temporary_beside(pathlib.Path(sys.argv[1])).mkdir()"
+    out = tmp_path / "out" / "scored.csv"
+    out.parent.mkdir()
+    subprocess.run([sys.executable, "-c", code, out], check=True)
+    assert len(list(out.parent.iterdir())) == 1
+    with atomic_path(out) as first, atomic_path(out.with_name("other.csv")) as second:
+        first.touch(), second.touch()
+        check_writable(out)
+        assert set(out.parent.iterdir()) == {first, second}
+
+
+def test_an_output_that_another_program_holds_is_refused_and_left_whole(tmp_path, monkeypatch):
+    out = tmp_path / "scored.xlsx"
+    out.write_text("earlier")
+    check_writable(out), check_writable(tmp_path / "new" / "folder" / "x.csv")
+    assert (out.read_text(), list(tmp_path.iterdir())) == ("earlier", [out])
+
+    def held(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(type(out), "open", held)
+    with pytest.raises(MsaError, match="another program has it open"):
+        check_writable(out)

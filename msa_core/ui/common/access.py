@@ -3,6 +3,7 @@
 import os
 
 import streamlit as st
+from streamlit import config
 
 from msa_core.ui import LOOPBACK, REQUIRE_LOGIN, SHARED
 
@@ -11,6 +12,12 @@ def is_exposed() -> bool:
     """Return whether other machines may reach the app. Then no page may read a typed server path."""
     asked = os.environ.get(SHARED) or os.environ.get(REQUIRE_LOGIN)
     return bool(asked) or st.get_option("server.address") not in LOOPBACK
+
+
+def limit_hosts() -> None:
+    """Answer only to this machine's own names on loopback, so that no web page gets in by DNS rebinding."""
+    if not is_exposed() and not st.get_option("server.allowedHosts"):
+        config.set_option("server.allowedHosts", list(LOOPBACK))
 
 
 def admitted() -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -55,7 +56,7 @@ def upload_file(state: State, name: str, label: str, **options: Any) -> NamedByt
     shown = _uploader(state, name, label, lambda file: file, **options)
     file: NamedBytes | None = getattr(state, name)
     if file and not shown:
-        _file_row(state, name, file.name, removable=True)
+        _file_row(file.name, state.key(name), partial(setattr, state, name, None))
     return file
 
 
@@ -77,10 +78,18 @@ def upload_posts(state: State, name: str, need_labels: bool = False) -> PostTabl
     upload: Upload | None = getattr(state, name)
     if upload is None:
         return None
+    remove = None if shown else partial(setattr, state, name, None)
+    return show_upload(upload, need_labels, remove)
+
+
+def show_upload(
+    upload: Upload, need_labels: bool = False, remove: Callable[[], None] | None = None
+) -> PostTable | None:
+    """Read an upload, show how it was read with any question, and return its posts once they are settled."""
     if not upload.is_read:
         with st.spinner("Reading the file…"):
             upload.read()
-    _file_row(state, name, _summary(upload), removable=not shown)
+    _file_row(_summary(upload), upload.token, remove)
     _show_problem(upload)
     table = upload.table
     unlabelled = need_labels and table is not None and not table.meanings
@@ -117,12 +126,11 @@ def _uploader(
     return st.file_uploader(label, key=key, on_change=take, **options) is not None
 
 
-def _file_row(state: State, name: str, summary: str, removable: bool) -> None:
+def _file_row(summary: str, key: str, remove: Callable[[], None] | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f":material/description: {literal(summary)}", width="content")
-        if removable:
-            key = f"{state.key(name)}-remove"
-            st.button("Remove file", key, type="tertiary", on_click=setattr, args=(state, name, None))
+        if remove:
+            st.button("Remove file", f"{key}-remove", type="tertiary", on_click=remove)
 
 
 def _summary(upload: Upload) -> str:
@@ -141,11 +149,7 @@ def _show_problem(upload: Upload) -> None:
     if isinstance(problem, AmbiguityError):
         st.warning(literal(problem.question), icon=":material/help:")
         if problem.option == "export_day":
-            if day := st.date_input(
-                "When was the file exported?", None, key=f"{upload.token}-day", width=260
-            ):
-                upload.choose(export_day=day.isoformat())
-                st.rerun()
+            _export_day(upload)
             return
         dates = problem.option == "date_order"
         choices = {each: _DATE_ORDERS[each] if dates else each for each in problem.choices}
@@ -177,6 +181,25 @@ def _file_choices(upload: Upload) -> None:
             _select(upload, "Sheet", "sheet", sheets, options.sheet or "")
         elif not upload.file.name.lower().endswith(".parquet"):
             _select(upload, "Encoding", "encoding", automatic | _ENCODINGS, options.encoding or "auto")
+    notes = upload.table.notes if upload.table else ()
+    if options.export_day or any(Message.of(note).flag.startswith("--export-day") for note in notes):
+        _export_day(upload)
+
+
+def _export_day(upload: Upload) -> None:
+    """Ask when the file was exported, which dates times such as "5 minutes ago"."""
+    written_day, _, written_time = (upload.options.export_day or "").partition(" ")
+    keys = f"{upload.token}-day", f"{upload.token}-time"
+
+    def changed() -> None:
+        day, clock = (st.session_state.get(key) for key in keys)
+        upload.choose(export_day=day and (f"{day} {clock:%H:%M}" if clock else str(day)))
+
+    with st.container(horizontal=True):
+        ask: dict[str, Any] = {"on_change": changed, "width": 220}
+        st.date_input("When was the file exported?", written_day or None, key=keys[0], **ask)
+        if written_day:
+            st.time_input("At what time, if known", written_time or None, key=keys[1], **ask)
 
 
 def _select(
