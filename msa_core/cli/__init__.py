@@ -54,5 +54,8 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Sentiment across languages, on your own machine."""
+    from msa_core.workspace import Workspace
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    Workspace().sweep()

@@ -12,7 +12,6 @@ from msa_core.embeddings.skipgram import VectorSettings, train_vectors
 from msa_core.embeddings.store import load_vectors, save_vectors
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
-from msa_core.jobs.names import unused_path as unused_path
 from msa_core.languages import UNDETERMINED, language_code, language_name
 from msa_core.preprocessing import Tokenizer
 from msa_core.preprocessing.triage import as_texts, triage

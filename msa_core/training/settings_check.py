@@ -8,6 +8,7 @@ from msa_core.models.base import FitOptions
 # The class of each family's settings, by the first of these words that a kind's name holds.
 _SETTINGS = {
     "cnn": "msa_core.models.cnn.settings:CnnSettings",
+    "compact": "msa_core.models.compact.finetuning:CompactSettings",
     "encoder": "msa_core.models.encoder.settings:EncoderSettings",
     "bilstm": "msa_core.papers.balikas2017.models.settings:BiLstmSettings",
     "nbow": "msa_core.papers.balikas2017.models.settings:LinearSettings",

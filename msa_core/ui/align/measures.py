@@ -25,8 +25,8 @@ from msa_core.charts.angle_histogram import angle_histogram
 from msa_core.charts.pair_angles import pair_angles
 from msa_core.charts.pair_count_curves import pair_count_curves
 from msa_core.data.writing import table_bytes
-from msa_core.embeddings.building import unused_path
 from msa_core.embeddings.store import vec_bytes
+from msa_core.jobs.names import unused_path
 from msa_core.languages import language_name
 from msa_core.ui.common.messages import errors_shown, literal
 

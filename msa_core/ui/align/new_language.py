@@ -4,9 +4,10 @@ import streamlit as st
 
 from msa_core.alignment.dictionaries import read_dictionary
 from msa_core.data import NamedBytes
-from msa_core.embeddings.building import checked_language, unused_path
+from msa_core.embeddings.building import checked_language
 from msa_core.embeddings.reading import read_vectors
 from msa_core.errors import MsaError
+from msa_core.jobs.names import unused_path
 from msa_core.languages import language_name
 from msa_core.training.new_language import MAX_WORDS, add_language
 from msa_core.ui.align.inputs import PAIRS_HELP, cached_vectors, stored_vectors

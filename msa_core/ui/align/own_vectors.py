@@ -5,10 +5,11 @@ from pathlib import Path
 import streamlit as st
 
 from msa_core.data import NamedBytes
-from msa_core.embeddings.building import checked_language, unused_path
+from msa_core.embeddings.building import checked_language
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
 from msa_core.embeddings.store import load_vectors, save_vectors, vec_bytes
 from msa_core.errors import MsaError
+from msa_core.jobs.names import unused_path
 from msa_core.ui.align.inputs import stored_vectors
 from msa_core.ui.common.access import is_exposed
 from msa_core.ui.common.messages import errors_shown, literal

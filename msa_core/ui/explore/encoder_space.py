@@ -12,9 +12,10 @@ from msa_core.alignment.encoder_spaces import (
     hand_over,
     vocabularies_of,
 )
-from msa_core.embeddings.building import checked_language, unused_path
+from msa_core.embeddings.building import checked_language
 from msa_core.embeddings.encoded import ENCODER_MEGABYTES
 from msa_core.errors import MsaError
+from msa_core.jobs.names import unused_path
 from msa_core.ui.align.inputs import cached_vectors, stored_vectors
 from msa_core.ui.align.own_vectors import LANGUAGE_HINT
 from msa_core.ui.common.job_view import job_panel
