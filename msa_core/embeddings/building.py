@@ -19,6 +19,7 @@ from msa_core.progress import Reporter, silent
 from msa_core.storage import SUFFIX
 from msa_core.workspace import Workspace
 from msa_core.workspace.datasets import load_posts
+from msa_core.workspace.server_paths import typed_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +41,7 @@ def checked_language(written: str) -> str:
 
 def destination(category: str, name: str) -> Path:
     """Return where a command's ``--name`` points: a ``.safetensors`` path, or a name in the workspace."""
-    return Path(name).expanduser() if name.endswith(SUFFIX) else Workspace().path_for(category, name)
+    return typed_path(name) if name.endswith(SUFFIX) else Workspace().path_for(category, name)
 
 
 def vectors_from(name_or_path: str, lang: str | None = None, limit: int = DEFAULT_LIMIT) -> Vectors:

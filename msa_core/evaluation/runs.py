@@ -12,6 +12,7 @@ import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.evaluation.scoring import answers, labelled, summarise
+from msa_core.labels import TOWARD
 from msa_core.models.base import Model
 from msa_core.models.loading import load_model
 from msa_core.progress import Reporter, part, silent
@@ -31,6 +32,14 @@ class EvaluationRun:
 
     answers: pd.DataFrame
     meta: dict[str, Any]
+
+    def posts_hash(self) -> int:
+        """Return a number that is equal for runs on the same labelled posts, in whatever file or order."""
+        return int(pd.util.hash_pandas_object(self.questions(), index=False).sum())
+
+    def questions(self) -> pd.DataFrame:
+        """Return what identifies each labelled post, as text."""
+        return self.answers.reindex(columns=["text", "label", "rating", TOWARD]).astype(str).fillna("")
 
     def metrics(self) -> dict[str, Any]:
         """Return the measures, overall and ``by_lang``, with the model's name and speed."""
@@ -70,9 +79,8 @@ def load_run(name: str) -> EvaluationRun:
 
 def hand_over(posts: pd.DataFrame, folder: Path) -> None:
     """Put the labelled posts in a job's folder, where :func:`scoring_task` looks for them."""
-    write_frame(
-        folder / _POSTS, "dataset", labelled(posts).reindex(columns=["text", "lang", "label", "rating"]), {}
-    )
+    columns = ["text", "lang", "label", "rating", *[TOWARD] * (TOWARD in posts)]
+    write_frame(folder / _POSTS, "dataset", labelled(posts).reindex(columns=columns), {})
 
 
 def scoring_task(arguments: Mapping[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def on_common_posts(runs: Mapping[str, EvaluationRun]) -> dict[str, EvaluationRu
     """Restrict the runs to the posts that all have, in the first's order and languages; {} if none."""
     keyed = {}
     for name, run in runs.items():
-        keys = run.answers[["text", "label", "rating"]].astype(str).fillna("")
+        keys = run.questions()
         keys["copy"] = keys.groupby(list(keys.columns)).cumcount()
         keyed[name] = run.answers.set_axis(pd.MultiIndex.from_frame(keys))
     first, *others = keyed.values()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from msa_core.labels import SENTIMENTS
-from msa_core.training.rows import prepared
+from msa_core.training.rows import prepared, question_columns
 
 _EXAMPLES = 200
 _SCARCE_SHARE = 0.05
@@ -49,10 +49,11 @@ def check_posts(posts: pd.DataFrame) -> DataCheck:
         .reindex(columns=SENTIMENTS, fill_value=0)
     )
     held_out = posts.loc[posts["split"].isin(["dev", "test"]), "key"]
+    question = question_columns(posts)
     found = {
         "Also in dev or test": posts["split"].isin(["train", ""]) & posts["key"].isin(held_out),
-        "Labelled in two ways": posts.groupby("key")["label"].transform("nunique") > 1,
-        "Repeat": posts.duplicated("key"),
+        "Labelled in two ways": posts.groupby(question, dropna=False)["label"].transform("nunique") > 1,
+        "Repeat": posts.duplicated(question),
     }
     leaks, conflicts, repeats = found.values()
     suspects = pd.concat(
@@ -65,7 +66,7 @@ def check_posts(posts: pd.DataFrame) -> DataCheck:
         splits={str(name): int(count) for name, count in posts["split"].value_counts().items() if name},
         balance=balance.loc[balance.sum(axis=1).sort_values(ascending=False).index],
         repeats=int(repeats.sum()),
-        conflicts=int(posts.loc[conflicts, "key"].nunique()),
+        conflicts=len(posts.loc[conflicts, question].drop_duplicates()),
         leaks=int(leaks.sum()),
         suspects=suspects.loc[~suspects.index.duplicated(), ["problem", "text", "label", "split"]],
     )

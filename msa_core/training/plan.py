@@ -18,10 +18,11 @@ from msa_core.alignment.store import load_space
 from msa_core.errors import MsaError
 from msa_core.evaluation.splits import split_name
 from msa_core.jobs.names import reserved
+from msa_core.labels import TOWARD
 from msa_core.models.base import FitOptions, Model
 from msa_core.models.encoder.download import fetch
 from msa_core.models.encoder.settings import EncoderSettings
-from msa_core.models.loading import HUB_PREFIX, load_model
+from msa_core.models.loading import HUB_PREFIX, SHIPPED_COMPACT, load_model
 from msa_core.models.registry import get_kind
 from msa_core.preprocessing import PRESETS
 from msa_core.preprocessing.triage import as_texts
@@ -39,7 +40,7 @@ TRAIN_TASK = "train"
 DEFAULT_KIND, DEFAULT_SPACE, DEFAULT_STUDENT = "cnn", "starter", "starter"
 
 POSTS_FILE = f"posts{SUFFIX}"
-_TRAINING_COLUMNS = ("text", "lang", "label", "rating", "split", "source", "weight", TRANSLATION)
+_TRAINING_COLUMNS = ("text", "lang", "label", "rating", "split", "source", "weight", TRANSLATION, TOWARD)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class TrainingPlan:
     def check_posts(self, posts: pd.DataFrame) -> None:
         """Raise now the errors that training would find in these posts, or in the plan's settings."""
         self.check()
-        start, kind, space = replace(self, device="cpu")._resolved(None)
+        start, kind, space = replace(self, device="cpu")._resolved(posts, None)
         options = FitOptions(
             space=load_space(space) if space else None, settings=self.settings, start_from=start
         )
@@ -93,13 +94,27 @@ class TrainingPlan:
         else:
             trainer.checked_rows(posts, get_kind(kind), options, self.splits)
 
-    def _resolved(self, start: Model | None) -> tuple[Model | None, str, str | None]:
+    def _resolved(self, posts: pd.DataFrame, start: Model | None) -> tuple[Model | None, str, str | None]:
         """Return the model to start from, the kind and the space, with the defaults filled in."""
         origin = self.start_from or (DEFAULT_STUDENT if self.teacher and not self.space else None)
         if origin and self.teacher == origin:
             raise MsaError(f"'{origin}' cannot teach itself anything.", "Choose a more accurate teacher.")
+        if TOWARD in posts and not (origin or start or self.kind):
+            origin = str(SHIPPED_COMPACT)
         start = start or (load_model(origin, self.device) if origin else None)
         kind = self.kind or (start.kind if start and not self.teacher else DEFAULT_KIND)
+        if self.teacher and start and start.kind != DEFAULT_KIND:
+            raise MsaError(
+                f"A teacher's student must be a {DEFAULT_KIND} model, and '{start.name}' is not.",
+                "Teach the starter instead.",
+                flag="--from starter",
+            )
+        if TOWARD in posts and kind != "compact":
+            raise MsaError(
+                "Only a compact model learns the sentiment toward a target.",
+                "Adapt compact, or leave the target column out.",
+                flag="--from compact",
+            )
         needs_space = check_kind(kind, start).needs_space and start is None
         return start, kind, self.space or (DEFAULT_SPACE if needs_space else None)
 
@@ -171,7 +186,7 @@ def fitted(
 
         pick_device(plan.device)
     report(0.0, "Opening what the model starts from")
-    start, kind, space = plan._resolved(start)
+    start, kind, space = plan._resolved(posts, start)
     teacher = load_model(plan.teacher, plan.device) if plan.teacher else None
     if repo := pretrained_base(kind, plan.settings, start):
         _download(repo, getattr(start, "revision", plan.settings.get("revision", "")), report)

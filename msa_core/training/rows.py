@@ -13,8 +13,9 @@ import pandas as pd
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
 from msa_core.evaluation.splits import split_name
-from msa_core.labels import RATINGS, SENTIMENTS
+from msa_core.labels import RATINGS, SENTIMENTS, TOWARD
 from msa_core.languages import UNDETERMINED, language_name
+from msa_core.models.mentions import find_spans
 from msa_core.preprocessing.triage import as_texts, triage
 
 DEV_SHARE = 0.1
@@ -114,6 +115,8 @@ def training_rows(
     if count := int((posts["trains"] & ~posts["usable"]).sum()):
         notes.append(f"Left out {_posts(count)} with no label, or with no text to learn from.")
     posts = posts[posts["usable"]]
+    if TOWARD in posts:
+        posts = _holding_their_target(posts, notes)
     if languages is not None:
         foreign = posts.loc[posts["trains"] & ~posts["lang"].isin(languages), "lang"]
         posts = posts[posts["lang"].isin(languages)]
@@ -144,11 +147,30 @@ def training_rows(
     return TrainingRows(next(sides), next(sides), next(sides), notes)
 
 
+def _holding_their_target(posts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Return the posts whose text names their target, with a note on the training posts that do not."""
+    pairs = zip(posts["text"], as_texts(posts[TOWARD]), strict=True)
+    holds = np.array([bool(find_spans(text, (name,))) for text, name in pairs], bool)
+    if not holds.any():
+        raise MsaError(
+            "No labelled post holds the target that its row names.",
+            "Choose the column whose cells are words of the text.",
+            flag="--target-column",
+        )
+    if count := int((posts["trains"] & ~holds).sum()):
+        notes.append(f"Left out {_posts(count)} whose text does not hold the target that the row names.")
+    return posts[holds]
+
+
+def question_columns(posts: pd.DataFrame) -> list[str]:
+    """Return the columns in which :func:`prepared` rows agree if they are repeats: text, and any target."""
+    return ["key", *[TOWARD] * (TOWARD in posts)]
+
+
 def data_hash(posts: pd.DataFrame) -> str:
-    """Return the SHA-256 of the posts' texts, languages, labels and ratings, in order."""
-    cells = posts.reindex(columns=["text", "lang", "label", "rating"]).to_csv(
-        index=False, lineterminator="\n"
-    )
+    """Return the SHA-256 of the posts' texts, languages, labels, ratings and any targets, in order."""
+    columns = ["text", "lang", "label", "rating", *[TOWARD] * (TOWARD in posts)]
+    cells = posts.reindex(columns=columns).to_csv(index=False, lineterminator="\n")
     return hashlib.sha256(cells.encode(errors="replace")).hexdigest()
 
 
@@ -161,7 +183,7 @@ def _held_out(posts: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFram
     share = min(DEV_SHARE, MAX_DEV_POSTS / len(distinct))
     held = groups.cumcount() < (groups["key"].transform("size") * share).round()
     is_dev = posts["key"].isin(distinct.loc[held, "key"])
-    return posts[~is_dev], posts[is_dev].drop_duplicates("key")
+    return posts[~is_dev], posts[is_dev].drop_duplicates(question_columns(posts))
 
 
 def _posts(count: int) -> str:

@@ -13,7 +13,7 @@ import pandas as pd
 from msa_core.errors import MsaError
 from msa_core.evaluation.scoring import evaluate, labelled
 from msa_core.evaluation.splits import in_split, split_name, splits_of
-from msa_core.labels import RATING_NAMES, RATINGS, SENTIMENTS
+from msa_core.labels import RATING_NAMES, RATINGS, SENTIMENTS, TOWARD
 from msa_core.languages import language_name
 from msa_core.models.base import FitOptions, Model
 from msa_core.models.calibration import ANY_LANGUAGE, Calibration
@@ -65,11 +65,14 @@ def train_model(
     fitting = replace(options, report=part(options.report, 0.0, 0.95))
     model = chosen.model_class().fit(rows.train, rows.dev, fitting)
     options.report(0.95, "Calibrating and scoring")
-    if start is None:
+    if TOWARD in posts:
+        _calibrate_targets(model, start, rows.dev)
+    elif start is None:
         calibrate_new(model, rows.train, rows.dev)
     else:
         calibrate_adapted(model, start, rows.train, rows.dev)
-    notes = [*rows.notes, *_gaps(rows.train, chosen, model, start), *model.card.get("notes", [])]
+    gaps = [] if TOWARD in posts else _gaps(rows.train, chosen, model, start)
+    notes = [*rows.notes, *gaps, *model.card.get("notes", [])]
     model.card = {
         **model.card,
         "data_hash": data_hash(rows.train),
@@ -172,6 +175,13 @@ def _scores(model: Model, start: Model | None, split: str, posts: pd.DataFrame) 
 
 def _headline(metrics: dict[str, Any]) -> dict[str, Any]:
     return {name: metrics[name] for name in _CARD_METRICS if metrics.get(name) is not None}
+
+
+def _calibrate_targets(model: Model, parent: Model | None, dev: pd.DataFrame) -> None:
+    """Calibrate the answers toward targets. Those on whole posts keep the parent's calibration."""
+    if parent:
+        model.calibration, model.rating_calibration = parent.calibration, parent.rating_calibration
+    model.calibrate(dev)
 
 
 def calibrate_new(model: Model, train: pd.DataFrame, dev: pd.DataFrame) -> None:

@@ -1,9 +1,10 @@
-"""Keeping what a remote visitor types or uploads from naming this machine's files."""
+"""Typed paths, and keeping what a remote visitor types or uploads from naming this machine's files."""
 
 import os
 import re
 from collections.abc import Iterable
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 
 from msa_core.errors import MsaError
 
@@ -11,6 +12,23 @@ MAX_CHARACTERS = 500
 
 # The fields of a stored model's ``config`` that may name a pretrained model's folder.
 _FOLDER_FIELDS = ("repo", "base", "model")
+
+
+def typed_path(text: str) -> Path:
+    """Return the path that a user typed or pasted, without the quotes around it and with ``~`` expanded."""
+    text = text.strip()
+    text = text[1:-1] if text[:1] == text[-1:] and text.startswith(('"', "'")) else text
+    try:
+        path = Path(text).expanduser()
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            path.stat()
+    except RuntimeError as error:
+        raise MsaError(
+            f"'{text[:200]}' starts with no user's home.", "For your own, start with ~/."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise MsaError(f"{text[:200]!r} cannot be a path.", "Check it.") from error
+    return path
 
 
 def refuse_paths(values: Iterable[object]) -> None:

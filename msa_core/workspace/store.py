@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LOCK_SECONDS = 120
+SHIPPED_MARK = " (shipped)"
 MAX_NAME_BYTES = 180
 _FORBIDDEN = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
 _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(?:\.|$)")
@@ -74,13 +75,18 @@ class Workspace:
         self.root = Path(chosen).expanduser().absolute()
 
     def path_for(self, category: str, name: str) -> Path:
-        """Return the path at which to write an item. The names of shipped items are refused."""
+        """Return the path at which to write an item. A shipped name is refused, unless the user has it."""
         name = checked_name(name)
-        if any(name.casefold() == path.stem.casefold() for path in _files(ASSETS / category)):
+        path, plain = self._folder(category) / f"{name}{SUFFIX}", name.removesuffix(SHIPPED_MARK).casefold()
+        if any(plain == each.stem.casefold() for each in _files(ASSETS / category)) and not path.is_file():
             raise MsaError(
                 f"'{name}' is the name of a shipped {CATEGORIES[category].noun}.", "Choose another name."
             )
-        return self._folder(category) / f"{name}{SUFFIX}"
+        return path
+
+    def shipped_name(self, category: str, name: str) -> str:
+        """Return what opens a shipped item: its name, marked if the user had an item of that name first."""
+        return name + SHIPPED_MARK * (self._folder(category) / f"{name}{SUFFIX}").is_file()
 
     def has(self, category: str, name: str) -> bool:
         """Return whether the workspace or the shipped pack has an item of this name."""
@@ -112,7 +118,7 @@ class Workspace:
             _entries(category, ASSETS / category, True), key=lambda e: (e.name != "starter", e.name)
         )
         own = sorted(_entries(category, self._folder(category), False), key=lambda e: (-e.modified, e.name))
-        return shipped + own
+        return [replace(each, name=self.shipped_name(category, each.name)) for each in shipped] + own
 
     def save_table(
         self, category: str, name: str, frame: pd.DataFrame, meta: Mapping[str, Any] | None = None
@@ -173,10 +179,11 @@ class Workspace:
         return self.root / category
 
     def _named(self, category: str, name: str) -> Path | None:
-        folders = (self._folder(category), ASSETS / category)
+        folder = self._folder(category)
         with suppress(MsaError, OSError):
-            file = f"{checked_name(name)}{SUFFIX}"
-            return next((folder / file for folder in folders if (folder / file).is_file()), None)
+            name = checked_name(name)
+            shipped = ASSETS / category / f"{name.removesuffix(SHIPPED_MARK)}{SUFFIX}"
+            return next(filter(Path.is_file, (folder / f"{name}{SUFFIX}", shipped)), None)
         return None
 
     def _missing(self, category: str, name: str, otherwise: str = "") -> MsaError:

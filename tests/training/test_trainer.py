@@ -18,6 +18,7 @@ from msa_core.training.rows import prepared, training_posts, training_rows
 from msa_core.training.settings_check import check_settings
 from msa_core.training.trainer import train_model, trainable_kinds
 from msa_core.workspace import Workspace
+from tests.tiny_compact import tiny_settings
 from tests.toy import toy_posts, toy_space
 
 QUICK = {"epochs": 3, "filters": 8, "learning_rate": 0.02, "batch_size": 16, "ngram_share": 0}
@@ -182,3 +183,21 @@ def test_plain_errors_are_found_without_training(plan, rows, cause):
 def test_every_kinds_settings_are_checked_without_training(kind):
     with pytest.raises(MsaError, match="no setting 'epocs'"):
         check_settings(kind, FitOptions(settings={"epocs": "3"}))
+
+
+def test_targets_train_a_compact_model_and_no_other(tmp_path):
+    posts = toy_posts(150).query("lang == 'en'").drop(columns="rating")
+    posts = posts.assign(toward=[text.split()[1] for text in posts["text"]])
+    posts = pd.concat([posts, posts[:2].assign(toward="battery")])
+    with pytest.raises(MsaError, match="Only a compact model"):
+        TrainingPlan("mine", start_from="starter").check_posts(posts)
+    plan = TrainingPlan("mine", "compact", settings=tiny_settings() | {"epochs": 1})
+    with pytest.raises(MsaError, match="No labelled post holds"):
+        plan.check_posts(posts.assign(toward="battery"))
+    notes = run_plan(plan, posts, tmp_path, silent)["notes"]
+    assert notes[0].startswith("Left out 2 posts whose text does not hold")
+    assert not any("rating" in note for note in notes)
+    two = pd.DataFrame(
+        {"text": "good food, bad tea", "toward": ["food", "tea"], "label": ["positive", "negative"]}
+    )
+    assert (check_posts(two).repeats, check_posts(two).conflicts) == (0, 0)

@@ -183,3 +183,15 @@ def test_an_output_that_another_program_holds_is_refused_and_left_whole(tmp_path
     monkeypatch.setattr(type(out), "open", held)
     with pytest.raises(MsaError, match="another program has it open"):
         check_writable(out)
+
+
+def test_an_item_from_before_its_name_was_shipped_keeps_it_beside_the_shipped_one(home):
+    workspace, own = Workspace(), home / "spaces" / "parallel.safetensors"
+    shipped = workspace.find("spaces", "parallel")
+    own.parent.mkdir(parents=True)
+    own.write_bytes(b"mine")
+    found = {entry.name: workspace.find("spaces", entry.name) for entry in workspace.entries("spaces")}
+    assert (found["parallel"], found["parallel (shipped)"]) == (own, shipped)
+    assert workspace.path_for("spaces", "parallel") == own
+    with pytest.raises(MsaError, match="shipped"):
+        workspace.path_for("spaces", "parallel (shipped)")
