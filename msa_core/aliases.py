@@ -62,7 +62,7 @@ class Aliases:
     def add_names(self, module: ModuleType, successor: ModuleType | None = None) -> None:
         """Let a module read and set its old names, and any name of its ``successor``, where they are now."""
         moved = self.names.get(module.__name__, {})
-        replaced: dict[str, Any] = {}
+        replaced: dict[str, list[Any]] = {}
 
         def home(name: str) -> tuple[ModuleType, str] | None:
             if name in moved:
@@ -86,14 +86,14 @@ class Aliases:
             def __setattr__(_, name: str, value: Any) -> None:
                 is_submodule = value is sys.modules.get(f"{module.__name__}.{name}", module)
                 if not is_submodule and (found := home(name)) and hasattr(*found):
-                    replaced.setdefault(name, getattr(*found))
+                    replaced.setdefault(name, []).append(getattr(*found))
                     setattr(*found, value)
                 else:
                     vars(module)[name] = value
 
             def __delattr__(_, name: str) -> None:
-                if name in replaced and (found := home(name)):  # How a mock undoes its patch.
-                    setattr(*found, replaced.pop(name))
+                if replaced.get(name) and (found := home(name)):  # How a mock undoes its patch.
+                    setattr(*found, replaced[name].pop())
                 else:
                     ModuleType.__delattr__(module, name)
 

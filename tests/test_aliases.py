@@ -77,6 +77,7 @@ def test_setting_an_old_name_reaches_the_code(monkeypatch):
     from shop.tools import cut
 
     with monkeypatch.context() as patch:
+        patch.setattr("shop.old.single.MOST", 3)
         patch.setattr("shop.old.single.MOST", 1)
         assert cut("abc") == "a"
     assert cut("abc") == "ab"

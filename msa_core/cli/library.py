@@ -86,7 +86,7 @@ def import_item(
     else:
         category, name = "datasets", library.store_posts(read_posts(file, reading), name, replace)
     if as_json:
-        print_json({"category": category, "name": name, "shelf": category})
+        print_json({"shelf": category, "name": name})  # The key is as released.
     else:
         click.echo(f"Stored the {CATEGORIES[category].noun} '{name}'.")
 

@@ -45,7 +45,6 @@ def test_an_export_is_one_file_that_another_workspace_takes_in(msa, old, stored,
     monkeypatch.setenv("MSA_HOME", str(tmp_path / "other"))
     for expected in ("sent", "sent-2"):
         assert json.loads(msa("import", tmp_path / "sent.msa", "--json").stdout) == {
-            "category": category,
             "shelf": category,
             "name": expected,
         }
