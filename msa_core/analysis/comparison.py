@@ -1,12 +1,37 @@
 """Significance tests between groups of posts."""
 
-from itertools import combinations
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
+from msa_core.analysis.dimensions import NO_THEME
 from msa_core.analysis.estimates import ALPHA, holm, net_difference, totals
+from msa_core.analysis.view import View
 
 ALL = "all"
+Sides = tuple[pd.DataFrame, pd.DataFrame]
+Family = tuple[
+    str, str | None, str | None, pd.DataFrame
+]  # A kind, the kind and group that it is within, totals.
+
+
+def differences(view: View, kind: str | None = None) -> pd.DataFrame:
+    """Test every pair of groups of each kind, and of languages within each brand or keyword topic.
+
+    They are one family, of which ``kind`` picks some rows. These are as in :func:`group_differences`, and
+    ``within_kind`` says what ``within`` names.
+    """
+    kinds = [each for each in view.dimensions if each != "emotion"] or ["lang"]
+    families: list[Family] = [
+        (each, None, None, totals(view.members(each), [each]).drop(NO_THEME, errors="ignore"))
+        for each in kinds
+    ]
+    for outer in ("brand", "keyword"):
+        if outer in kinds and view.posts["lang"].nunique() > 1:
+            families += _languages_within(view.members(outer, "lang"), outer)
+    tested = _pairs(families)
+    return tested if kind is None else tested[tested["kind"] == kind]
 
 
 def group_differences(by_topic: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFrame:
@@ -16,29 +41,24 @@ def group_differences(by_topic: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFra
     ``topic``), ``within`` (a topic, or a gap), ``first`` and ``second``; ``p`` is Holm-adjusted.
     Posts that two topics share only make that pair's test more cautious.
     """
-    families = [("lang", None, totals(posts, ["lang"])), ("topic", None, totals(by_topic, ["topic"]))]
-    cells = totals(by_topic, ["topic", "lang"])
-    families += [("lang", topic, sums.droplevel(0)) for topic, sums in cells.groupby(level=0, observed=True)]
-    pairs, sides = [], []
-    for kind, within, sums in families:
-        scored = sums[sums["scored"] > 0]
-        for (first, one), (second, other) in combinations(
-            zip(scored.index, scored.to_numpy(), strict=True), 2
-        ):
-            pairs.append((kind, within, first, second))
-            sides.append((one, other))
-    firsts, seconds = (pd.DataFrame([each[i] for each in sides], columns=cells.columns) for i in (0, 1))
-    names = pd.DataFrame(pairs, columns=["kind", "within", "first", "second"])
-    tested = _judged(names.join(net_difference(firsts, seconds))).dropna(subset="p")
-    return tested.sort_values("z", ascending=False, ignore_index=True)
+    plain = [
+        (kind, None, None, totals(frame, [kind])) for kind, frame in (("lang", posts), ("topic", by_topic))
+    ]
+    return _pairs([*plain, *_languages_within(by_topic, "topic")])
 
 
-def period_differences(
-    posts: tuple[pd.DataFrame, pd.DataFrame], by_topic: tuple[pd.DataFrame, pd.DataFrame]
-) -> pd.DataFrame:
+def period_differences(posts: Sides, by_topic: Sides) -> pd.DataFrame:
     """Test two periods overall, in each language and in each topic. ``kind`` and ``group`` name a row."""
+    return differences_between({ALL: posts, "lang": posts, "topic": by_topic})
+
+
+def differences_between(sides: Mapping[str, Sides]) -> pd.DataFrame:
+    """Test two sets of posts against each other in each group of each kind, as one family.
+
+    The kind ``ALL`` is the posts as a whole. That is the first question, so it is tested on its own.
+    """
     parts = []
-    for kind, frames in ((ALL, posts), ("lang", posts), ("topic", by_topic)):
+    for kind, frames in sides.items():
         by = [] if kind == ALL else [kind]
         first, second = totals(frames[0], by).align(totals(frames[1], by), fill_value=0.0)
         counts = {"posts_before": first["posts"].astype(int), "posts_after": second["posts"].astype(int)}
@@ -46,7 +66,29 @@ def period_differences(
         part = part[first["scored"] + second["scored"] > 0]
         if kind == ALL or len(part) > 1:
             parts.append(part)
-    return _judged(pd.concat(parts, ignore_index=True))
+    tests = pd.concat(parts, ignore_index=True)
+    return pd.concat([_judged(tests[(tests["kind"] == ALL) == whole]) for whole in (True, False)])
+
+
+def _languages_within(posts: pd.DataFrame, kind: str) -> list[Family]:
+    cells = totals(posts, [kind, "lang"]).groupby(level=0, observed=True)
+    return [("lang", kind, str(name), sums.droplevel(0)) for name, sums in cells]
+
+
+def _pairs(families: Iterable[Family]) -> pd.DataFrame:
+    names, sides = [], []
+    for kind, within_kind, within, sums in families:
+        scored = sums[sums["scored"] > 0]
+        first, second = np.triu_indices(len(scored), 1)
+        names += [
+            (kind, within_kind, within, *pair)
+            for pair in zip(scored.index[first], scored.index[second], strict=True)
+        ]
+        sides.append((scored.iloc[first], scored.iloc[second]))
+    firsts, seconds = (pd.concat([each[i] for each in sides], ignore_index=True) for i in (0, 1))
+    table = pd.DataFrame(names, columns=["kind", "within_kind", "within", "first", "second"])
+    tested = _judged(table.join(net_difference(firsts, seconds))).dropna(subset="p")
+    return tested.sort_values("z", ascending=False, ignore_index=True)
 
 
 def _judged(tests: pd.DataFrame) -> pd.DataFrame:

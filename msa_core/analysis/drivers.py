@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from msa_core.analysis.estimates import ALPHA
 from msa_core.analysis.phrases import Phrase, post_phrases, written
@@ -16,6 +17,7 @@ MAX_CACHED_POSTS = 60_000
 MIN_POSTS = 2
 SAME_POSTS = 0.6  # Overlapping phrases that share this much of their posts say the same thing.
 MAX_P_VALUE = 0.25  # A phrase this likely to stand out by chance is not even a hint.
+_TAIL_TERMS = 120  # Over eight standard deviations of a count in a full sample.
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,16 @@ def contrast(
 ) -> Contrast:
     """Rank phrases by Fisher's exact test on the number of posts that hold them.
 
-    Repeats count once and weights are ignored, so that one viral post is not a driver. A large side
+    Repeats count once and weights are ignored, so that one viral post is not a driver. An author has only
+    as many posts as their voice is worth, and a phrase that few authors repeat counts for less. A large side
     is sampled in the order of ``draw``, which is fixed, so that filters reuse the same cut posts.
     """
-    distinct = [side[side["lang"] == lang].drop_duplicates("repeat") for side in (first, second)]
-    sides = [index.of(side.nsmallest(SAMPLE_POSTS, "draw"), lang) for side in distinct]
+    distinct = [_distinct_posts(side, lang) for side in (first, second)]
+    samples = [side.nsmallest(SAMPLE_POSTS, "draw") for side in distinct]
+    sides = [
+        index.of(whole.loc[part.index, ["text"]], lang)
+        for whole, part in zip((first, second), samples, strict=True)
+    ]
     sizes = [len(side) for side in sides]
     counters = [Counter(chain.from_iterable(side.values())) for side in sides]
     phrases = sorted(phrase for phrase, count in (counters[0] + counters[1]).items() if count >= MIN_POSTS)
@@ -77,7 +84,9 @@ def contrast(
     if phrases and all(sizes):
         counts = np.array([[counter[phrase] for counter in counters] for phrase in phrases])
         leaning = (counts[:, 1] / sizes[1] > counts[:, 0] / sizes[0]).astype(int)
-        p_values, significant = _tests(counts, sizes, leaning)
+        p_values, significant = _tests(
+            counts, sizes, leaning, _design_effects(phrases, counts, sides, samples)
+        )
         order = np.lexsort((-counts.max(axis=1), p_values))
         for side in (0, 1):
             eligible = (leaning == side) & (p_values < MAX_P_VALUE) & (counts[:, side] >= MIN_POSTS)
@@ -95,14 +104,66 @@ def main_languages(posts: pd.DataFrame) -> list[str]:
     return list(counts.index[counts > 0])
 
 
-def _tests(counts: Array, sizes: list[int], leaning: Array) -> tuple[Array, Array]:
-    """Return one-sided p-values, and whether each passes Benjamini and Hochberg's test as a two-sided one."""
-    from scipy import stats
+def _distinct_posts(posts: pd.DataFrame, lang: str) -> pd.DataFrame:
+    """Return a language's posts without copies, and of each author's only as many as they have voices."""
+    posts = posts[posts.columns.intersection(["repeat", "draw", "author_code", "voice"])][
+        posts["lang"] == lang
+    ]
+    posts = posts.drop_duplicates("repeat")
+    if "voice" not in posts or not (damped := (posts["voice"] < 1) & (posts["author_code"] >= 0)).any():
+        return posts
+    by_author = posts[damped].groupby("author_code")
+    extra = by_author["draw"].rank() > np.ceil(by_author["voice"].transform("sum")).clip(lower=1)
+    return posts.drop(extra.index[extra])
 
+
+def _design_effects(
+    phrases: list[Phrase],
+    counts: Array,
+    sides: list[dict[int, frozenset[Phrase]]],
+    samples: list[pd.DataFrame],
+) -> Array:
+    """Return how much more each phrase's count varies between authors than it would between posts."""
+    places = {phrase: place for place, phrase in enumerate(phrases)}
+    shares = counts / [len(side) for side in sides]
+    independent = np.maximum((counts * (1 - shares)).sum(axis=1), 1)
+    pairs = np.zeros(len(phrases))
+    for share, side, sample in zip(shares.T, sides, samples, strict=True):
+        authors = sample.get("author_code", pd.Series([], dtype=int))
+        authors = authors[(authors >= 0) & authors.duplicated(keep=False)]
+        squares = 0
+        for rows in authors.groupby(authors).groups.values():
+            held = Counter(places[p] for row in rows for p in side[row] if p in places)
+            at, count = np.fromiter(held, int), np.fromiter(held.values(), float)
+            pairs[at] += count * (count - 1) - 2 * share[at] * count * (len(rows) - 1)
+            squares += len(rows) * (len(rows) - 1)
+        pairs += share**2 * squares
+    return np.asarray(np.maximum(1 + pairs / independent, 1))
+
+
+def _tests(counts: Array, sizes: list[int], leaning: Array, effects: Array) -> tuple[Array, Array]:
+    """Return one-sided p-values, and whether each passes Benjamini and Hochberg's test as a two-sided one.
+
+    Counts are divided by their design effects, after Rao and Scott. scipy.stats has these tests, but takes
+    longer to import than a report takes to draw.
+    """
     own = np.take_along_axis(counts, leaning[:, None], axis=1)[:, 0]
-    tables, back = np.unique([own, counts.sum(axis=1), np.array(sizes)[leaning]], axis=1, return_inverse=True)
-    p_values = stats.hypergeom.sf(tables[0] - 1, sum(sizes), tables[1], tables[2])[back.ravel()]
-    return p_values, stats.false_discovery_control(np.minimum(2 * p_values, 1)) < ALPHA
+    size = np.array(sizes)[leaning]
+    cells = np.rint(np.array([own, counts.sum(axis=1) - own, size, sum(sizes) - size]) / effects).astype(int)
+    tables, back = np.unique(cells, axis=1, return_inverse=True)
+    here, there, size, other_size = tables[:, :, None]
+
+    def ways(count: Array, chosen: Array) -> Array:
+        return np.asarray(
+            special.gammaln(count + 1) - special.gammaln(chosen + 1) - special.gammaln(count - chosen + 1)
+        )
+
+    more = np.arange(_TAIL_TERMS)
+    terms = ways(size, here + more) + ways(other_size, there - more) - ways(size + other_size, here + there)
+    p_values = np.minimum(np.exp(terms).sum(axis=1), 1)[back.ravel()]
+    ranked = np.sort(2 * p_values)
+    passing = ranked[ranked < ALPHA * np.arange(1, len(ranked) + 1) / len(ranked)]
+    return p_values, 2 * p_values <= passing.max(initial=-1)
 
 
 def _distinct(ranked: list[Phrase], posts: dict[int, frozenset[Phrase]]) -> list[tuple[Phrase, set[int]]]:

@@ -1,8 +1,8 @@
 """Shares, net sentiment and mean intensity with 95% intervals, and tests between groups.
 
-Everything is worked out from *totals*: sums that can be added and subtracted, so the totals of
-"all other posts" or "these four days" cost nothing. Under weights, the sample size is Kish's
-effective one, ``(Σw)² / Σw²``.
+Everything is worked out from *totals*. An interval's sample size is Kish's effective one, ``(Σw)² / Σw²``,
+where the squares allow for clusters of copies and authors. A test reads the totals of *voices*, which
+can be added and subtracted, so that "all other posts" or "these four days" cost nothing.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from msa_core.analysis.dependence import pair_weights
 from msa_core.labels import SENTIMENTS
 from msa_core.storage import Array
 
@@ -21,28 +22,49 @@ MIN_TESTED = 10  # Effective posts on each side, below which no test is made.
 
 def totals(posts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
     """Return a row of sums for each group, or one for all, from ``score``, ``weight`` and ``intensity``."""
+    cell, index = cells_of(posts, by)
+    count = len(index) + 1
     score, intensity = posts["score"].to_numpy(float), posts["intensity"].to_numpy(float)
     scored = ~np.isnan(score)
     weight = np.where(scored, posts["weight"].to_numpy(float), 0.0)
+    voice = weight * posts["voice"].to_numpy() if "voice" in posts else weight
     rated = np.where(np.isnan(intensity), 0.0, weight)
     intensity = np.nan_to_num(intensity)
-    terms = pd.DataFrame(
-        {
-            "posts": np.ones(len(posts)),
-            "scored": scored.astype(float),
-            "w": weight,
-            "ww": weight**2,
-            **{f"w_{name}": weight * (score == value) for value, name in enumerate(SENTIMENTS, -1)},
-            "r": rated,
-            "rr": rated**2,
-            "ri": rated * intensity,
-            "rii": rated * intensity**2,
-        },
-        index=posts.index,
+    answer = 4 * cell + np.where(scored, score + 1, 3).astype(int)
+    posted, weights, voices = (
+        np.bincount(answer, each, 4 * count).reshape(count, 4).astype(float) for each in (None, weight, voice)
     )
+
+    def summed(values: Array) -> Array:
+        return np.bincount(cell, values, count)
+
+    w, squares = weights.sum(axis=1), summed(weight**2)
+    ww = np.minimum(squares + pair_weights(posts, weight, cell, count), w**2)
+    sums = {
+        "posts": posted.sum(axis=1),
+        "scored": posted[:, :3].sum(axis=1),
+        "w": w,
+        "ww": ww,
+        **{f"w_{name}": weights[:, place] for place, name in enumerate(SENTIMENTS)},
+        "r": summed(rated),
+        "rr": summed(rated**2) * ww / np.maximum(squares, 1e-12),
+        "ri": summed(rated * intensity),
+        "rii": summed(rated * intensity**2),
+        "v": voices.sum(axis=1),
+        "vv": summed(voice * weight),
+        "v_negative": voices[:, 0],
+        "v_positive": voices[:, 2],
+    }
+    return pd.DataFrame(np.column_stack(list(sums.values()))[:-1], index, list(sums))
+
+
+def cells_of(posts: pd.DataFrame, by: Sequence[str]) -> tuple[Array, pd.Index]:
+    """Return each post's place among the sorted groups, and those. A post in none gets the next place."""
     if not by:
-        return terms.sum().to_frame().T
-    return terms.groupby([posts[column] for column in by], observed=True).sum()
+        return np.zeros(len(posts), int), pd.RangeIndex(1)
+    groups = posts.groupby(list(by), observed=True)
+    index = groups.size().index
+    return groups.ngroup().fillna(len(index)).to_numpy(int), index
 
 
 def estimates(sums: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +95,7 @@ def effective_size(sums: pd.DataFrame) -> Array:
 
 
 def wilson(share: Array, size: Array) -> tuple[Array, Array]:
-    """Return wilson's score interval for a share."""
+    """Return Wilson's score interval for a share."""
     centre = share + Z**2 / (2 * size)
     half = Z * np.sqrt(np.maximum(share * (1 - share), 0) / size + Z**2 / (4 * size**2))
     scale = 1 + Z**2 / size
@@ -83,23 +105,30 @@ def wilson(share: Array, size: Array) -> tuple[Array, Array]:
 def net_difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """Return the net sentiment of ``second`` minus ``first``, row by row, with its interval and test.
 
-    The test pools the variance and corrects for continuity, which keeps it honest far out in the
-    tail, where a correction for many tests reads it. ``p`` is a gap where a side is too small.
+    The interval joins the two sides' own, so it holds only possible values. The test is on voices, which
+    must move the same way as the posts. It pools the variance and corrects for continuity, which keeps it
+    honest far out in the tail, where a correction for many tests reads it. ``p`` is a gap where a side is
+    too small.
     """
-    sizes = effective_size(first), effective_size(second)
-    nets = [_ratio(side["w_positive"] - side["w_negative"], side["w"]) for side in (first, second)]
-    polar = [_ratio(side["w_positive"] + side["w_negative"], side["w"]) for side in (first, second)]
-    change, both, spread = nets[1] - nets[0], sizes[0] + sizes[1], 1 / sizes[0] + 1 / sizes[1]
+    sides = first, second
+    shares = [[_ratio(side[f"w_{name}"], side["w"]) for name in ("negative", "positive")] for side in sides]
+    before, after = (positive - negative for negative, positive in shares)
+    ends = [_net_interval(n, p, effective_size(side)) for (n, p), side in zip(shares, sides, strict=True)]
+    change = after - before
+    low = change - np.hypot(after - ends[1][0], ends[0][1] - before)
+    high = change + np.hypot(ends[1][1] - after, before - ends[0][0])
+
+    sizes = [_ratio(side["v"] ** 2, side["vv"]) for side in sides]
+    nets = [_ratio(side["v_positive"] - side["v_negative"], side["v"]) for side in sides]
+    polar = [_ratio(side["v_positive"] + side["v_negative"], side["v"]) for side in sides]
+    both, spread = sizes[0] + sizes[1], 1 / sizes[0] + 1 / sizes[1]
     pooled_net = (nets[0] * sizes[0] + nets[1] * sizes[1]) / both
     pooled = (polar[0] * sizes[0] + polar[1] * sizes[1]) / both - pooled_net**2
-    z = np.maximum(np.abs(change) - spread / 2, 0) / np.sqrt(np.maximum(pooled, 1e-12) * spread)
+    moved = (nets[1] - nets[0]) * np.sign(change)
+    z = np.maximum(moved - spread / 2, 0) / np.sqrt(np.maximum(pooled, 1e-12) * spread)
     z = np.where(np.minimum(*sizes) >= MIN_TESTED - 1e-9, z, np.nan)
-    variances = [
-        _padded_net((p - n) / 2, (p + n) / 2, size)[1] for p, n, size in zip(polar, nets, sizes, strict=True)
-    ]
-    half = Z * np.sqrt(variances[0] + variances[1])
-    columns = {"before": nets[0], "after": nets[1], "change": change, "z": z, "p": 2 * special.ndtr(-z)}
-    return pd.DataFrame({**columns, "low": change - half, "high": change + half}, index=first.index)
+    columns = {"before": before, "after": after, "change": change, "z": z, "p": 2 * special.ndtr(-z)}
+    return pd.DataFrame({**columns, "low": low, "high": high}, index=first.index)
 
 
 def holm(p_values: Array) -> Array:
@@ -111,15 +140,11 @@ def holm(p_values: Array) -> Array:
 
 
 def _net_interval(negative: Array, positive: Array, size: Array) -> tuple[Array, Array]:
-    centre, variance = _padded_net(negative, positive, size)
-    half = Z * np.sqrt(variance)
-    return np.clip(centre - half, -1, positive - negative), np.clip(centre + half, positive - negative, 1)
-
-
-def _padded_net(negative: Array, positive: Array, size: Array) -> tuple[Array, Array]:
-    """Return net sentiment and its variance with one post added to each side (Bonett and Price)."""
+    """Return the normal interval of net sentiment with one post added to each side (Bonett and Price)."""
     low, high = (negative * size + 1) / (size + 2), (positive * size + 1) / (size + 2)
-    return high - low, (high + low - (high - low) ** 2) / (size + 2)
+    centre, net = high - low, positive - negative
+    half = Z * np.sqrt((high + low - centre**2) / (size + 2))
+    return np.clip(centre - half, -1, net), np.clip(centre + half, net, 1)
 
 
 def _mean_intensity(sums: pd.DataFrame) -> tuple[Array, Array, Array]:

@@ -13,6 +13,8 @@ from msa_core.analysis.trend import STEPS, between
 from msa_core.errors import MsaError
 
 Days = tuple[date, date]  # The first and the last, both included.
+MIN_PERIOD_POSTS = 20
+_STRAYS = 0.05  # An export often holds a few older posts, which do not make its period longer.
 
 
 def local_times(times: pd.Series, zone: str | None, written_in: str = "UTC") -> pd.Series:
@@ -61,6 +63,26 @@ class TwoPeriods:
             return None
         middle = min(when.median().date(), when.max().date() - timedelta(1))
         return cls((when.min().date(), middle), (middle + timedelta(1), when.max().date()))
+
+    @classmethod
+    def latest(cls, when: pd.Series, addition: pd.Series) -> TwoPeriods | None:
+        """Return the latest period and the one before it, or the :meth:`halves` if either would be thin.
+
+        The latest is the days of the newest export, or else the last 7 days, or of a long file the last 28.
+        """
+        if pd.isna(last := when.max()):
+            return None
+        end, day = last.floor("D") + STEPS["day"], STEPS["day"]
+        span = (end - when.quantile(0.01).floor("D")).days
+        lengths = [days for days in (28, 7) if span >= (4 if days > 7 else 2) * days]
+        if addition.min() != addition.max():
+            newest = addition == addition[when >= end - day].max()
+            lengths.insert(0, (end - when[newest].quantile(_STRAYS, "higher").floor("D")).days)
+        for days in lengths:
+            start, middle = end - 2 * days * day, end - days * day
+            if min(when.between(start, middle, "left").sum(), (when >= middle).sum()) >= MIN_PERIOD_POSTS:
+                return cls((start.date(), (middle - day).date()), (middle.date(), last.date()))
+        return cls.halves(when)
 
     def days(self) -> list[str]:
         """Return the four ISO dates that settings store."""

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from msa_core.analysis import matching
+from msa_core.analysis.dimensions import NO_THEME, TOWARD, platforms
+from msa_core.analysis.draws import Answer, Audit
 from msa_core.analysis.drivers import PhraseIndex
+from msa_core.analysis.rules import Rule, set_aside_by
 from msa_core.data import PostTable, read_posts
 from msa_core.errors import MsaError
-from msa_core.labels import SENTIMENTS
+from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.models.base import BATCH_POSTS, Model
 from msa_core.paths import ASSETS
 from msa_core.progress import Reporter, silent
@@ -20,9 +24,14 @@ from msa_core.storage import Array
 
 TEXT_ROLES = ("id", "text", "topic", "author", "url", "label")
 WEIGHTS = ("reach", "engagement")
-_SCORES = dict(zip(SENTIMENTS, (-1.0, 0.0, 1.0), strict=True))
 _MAX_CACHED_KEYWORDS = 100
 SAMPLE_TITLE = "Sample posts"
+SAMPLE_TARGETS = {
+    "Tessivo": ["テシーボ", "特思沃"],
+    "Nuvokka": ["ヌボッカ", "努沃卡"],
+    "Velmora": ["ベルモラ", "维莫拉"],
+    "battery": ["電池", "バッテリー", "电池", "续航"],
+}
 _FIRST_PIECE = 64
 _PIECE_SECONDS = 1.0
 
@@ -30,11 +39,15 @@ _PIECE_SECONDS = 1.0
 class Analysis:
     """A scored file: ``source`` holds the posts, ``results`` the model's columns, and ``original`` the file.
 
-    ``posts`` joins the first two for counting, and adds:
+    ``source`` may also hold ``platform``, a lasting whole-number ``key``, the number of the ``addition``
+    that brought each post, and its :func:`text_keys`. ``posts`` joins the first two for counting, and adds:
 
     - ``predicted``, the model's answer, while ``sentiment`` and ``score`` (-1, 0, 1) follow corrections;
     - ``checked``, whether there is a correction, and ``label``, the file's own label or its correction;
-    - ``repeat``, equal for a post and its copies, and ``draw``, a fixed random order.
+    - ``repeat``, equal for a post and its copies, ``author_code``, and ``draw``, a fixed random order;
+    - ``brand``, which is ``topic`` by its own name, ``theme``, and the rule that has ``set_aside`` a post.
+
+    Each ``apply_`` method replaces ``posts`` with a new frame.
     """
 
     def __init__(
@@ -45,21 +58,41 @@ class Analysis:
             frame.reset_index(drop=True) for frame in (source, results, original)
         )
         self.model = str(self.results["model"].iloc[0])
-        given = self.source.reindex(columns=[*TEXT_ROLES, *WEIGHTS, "time"])
-        posts = given[list(TEXT_ROLES)].astype("str").join(self.results.drop(columns="model"))
+        source, rows = self.source, self.source.index
+        gaps = pd.Series(pa.nulls(len(rows), pa.large_string()), dtype="str")
+        posts = pd.DataFrame({name: source.get(name, gaps).astype("str") for name in TEXT_ROLES})
+        posts = posts.join(self.results.drop(columns="model"))
         posts["text"] = posts["text"].fillna("")
-        for name in ("topic", "author"):
-            posts[name] = _one_spelling(posts[name])
+        platform = source["platform"] if "platform" in source else platforms(self.original, posts["url"])
+        posts["platform"] = _one_spelling(platform.astype("str"))[0]
+        posts["topic"] = posts["brand"] = _one_spelling(posts["topic"])[0]
+        posts["author"], posts["author_code"] = _one_spelling(posts["author"])
+        given = source.reindex(columns=[*WEIGHTS, "time"])
         for name in WEIGHTS:
             posts[name] = pd.to_numeric(given[name], errors="coerce").astype(float).clip(0, 1e12)
         posts["time"] = pd.to_datetime(given["time"]).dt.as_unit("us")
-        self.folded = matching.searchable(posts["text"], posts["lang"])
-        posts["repeat"] = matching.repeat_keys(self.folded).factorize()[0]
-        posts["draw"] = np.random.default_rng(0).permutation(len(posts))
-        self._uncorrected = posts.assign(predicted=posts["sentiment"].astype("str"))
+        keys = source if "repeat_key" in source else text_keys(posts["text"], posts["lang"])
+        self.folded = keys["folded"]
+        self.posts = self._uncorrected = posts.assign(
+            repeat=_repeats(keys),
+            draw=np.random.default_rng(0).permutation(len(rows)),
+            key=source.get("key", rows),
+            addition=source.get("addition", 0),
+            predicted=posts["sentiment"].astype("str"),
+            theme=gaps,
+            set_aside=gaps,
+        )
+        self.theme_phrases: Mapping[str, Mapping[str, Sequence[str]]] = {}
+        self.typical_rows: Mapping[str, Sequence[int]] = {}
+        self.audit = Audit()
         self._mentions: dict[tuple[str, ...], Array] = {}
         self.phrases = PhraseIndex()
         self.apply_corrections({})
+
+    @property
+    def targets(self) -> list[str]:
+        """Return the names that the posts have a sentiment toward."""
+        return [name.removeprefix(TOWARD) for name in self.posts if name.startswith(TOWARD)]
 
     @property
     def model_name(self) -> str:
@@ -73,7 +106,7 @@ class Analysis:
 
     def has(self, column: str) -> bool:
         """Return whether any post has a value in this column of ``posts``."""
-        return bool(self.posts[column].notna().any())
+        return column in self.posts and bool(self.posts[column].notna().any())
 
     def apply_corrections(self, corrections: Mapping[str, str]) -> None:
         """Replace the model's predictions with these corrections, given by text. Copies of a post follow it.
@@ -81,21 +114,62 @@ class Analysis:
         The model's intensity would contradict a changed answer, so such a post takes -1, 0 or 1.
         """
         posts = self._uncorrected
-        named = posts[posts["text"].isin(list(corrections))]
-        by_repeat = dict(zip(named["repeat"], named["text"].map(corrections), strict=True))
-        answer = posts["repeat"].map(by_repeat).astype("str").where(posts["predicted"].notna())
-        checked = answer.notna()
-        sentiment = answer.where(checked, posts["predicted"])
-        score = sentiment.map(_SCORES).astype(float)
-        changed = checked & (answer != posts["predicted"]) & posts["intensity"].notna()
         self.corrections = dict(corrections)
-        self.posts = posts.assign(
-            checked=checked,
-            sentiment=sentiment,
-            score=score,
-            intensity=posts["intensity"].mask(changed, score),
-            label=posts["label"].mask(checked & posts["label"].notna(), answer),
-        )
+        score = scores_of(posts["predicted"])
+        columns = {name: posts[name] for name in ("intensity", "label")}
+        columns |= {"checked": False, "sentiment": posts["predicted"], "score": score}
+        if corrections and len(named := posts[posts["text"].isin(list(corrections))]):
+            by_repeat = dict(zip(named["repeat"], named["text"].map(corrections), strict=True))
+            answer = posts["repeat"].map(by_repeat).astype("str").where(posts["predicted"].notna())
+            checked = answer.notna()
+            sentiment = answer.where(checked, posts["predicted"])
+            score = scores_of(sentiment)
+            changed = checked & (answer != posts["predicted"]) & posts["intensity"].notna()
+            columns = {
+                "checked": checked,
+                "sentiment": sentiment,
+                "score": score,
+                "intensity": posts["intensity"].mask(changed, score),
+                "label": posts["label"].mask(checked & posts["label"].notna(), answer),
+            }
+        self.posts = self.posts.assign(**columns)
+
+    def apply_extras(self, extras: pd.DataFrame) -> None:
+        """Replace the columns of emotions and of sentiment toward targets. Other columns are ignored."""
+        kept = self.posts.drop(columns=extra_columns(self.posts))
+        self.posts = kept.join(extras[extra_columns(extras)].set_axis(kept.index))
+
+    def apply_themes(
+        self,
+        names: Sequence[str | None] | Array | pd.Series,
+        phrases: Mapping[str, Mapping[str, Sequence[str]]] | None = None,
+        typical: Mapping[str, Sequence[int]] | None = None,
+        assigned: Array | None = None,
+    ) -> None:
+        """Set each post's theme; a gap is no theme. ``assigned`` says which posts were read, if not all were.
+
+        ``phrases`` gives each theme's telling phrases by language, and ``typical`` its typical rows.
+        """
+        themes = pd.Series(names, dtype="str").set_axis(self.posts.index)
+        if themes.notna().any():
+            themes = themes.fillna(NO_THEME)
+        self.theme_phrases, self.typical_rows = phrases or {}, typical or {}
+        self.posts = self.posts.assign(theme=themes if assigned is None else themes.where(assigned))
+
+    def apply_rules(self, rules: Sequence[Rule], vectors: Array | None = None) -> None:
+        """Set aside the posts that these rules match, and no others. Rules by meaning need ``vectors``."""
+        self.posts = self.posts.assign(set_aside=set_aside_by(rules, self.posts, self.folded, vectors))
+
+    def apply_audit(self, answers: Sequence[Answer] | pd.Series, adapted: Iterable[str] | Array = ()) -> None:
+        """Correct the figures by the answers to random draws, or by a random sample's labels, a row a post.
+
+        ``adapted`` holds the texts that the model learned from, or marks their rows. Those and their copies
+        are never drawn or counted.
+        """
+        posts = self.posts
+        marked = adapted if isinstance(adapted, np.ndarray) else posts["text"].isin(list(adapted))
+        self.audit = Audit(answers, posts["repeat"].isin(posts["repeat"][marked]).to_numpy())
+        self.posts = posts.copy(deep=False)
 
     def mentioning(self, keywords: tuple[str, ...]) -> Array:
         """Return which posts hold any of the keywords."""
@@ -106,11 +180,53 @@ class Analysis:
         return self._mentions[keywords]
 
 
-def _one_spelling(names: pd.Series) -> pd.Series:
-    """Merge names that differ only in letter case, under the commonest spelling."""
-    spellings = names.value_counts().index.to_series()
-    commonest = spellings.groupby(spellings.str.lower().to_numpy()).transform("first")
-    return names if commonest.equals(spellings) else names.map(commonest).astype("str")
+def text_keys(texts: pd.Series, langs: pd.Series) -> pd.DataFrame:
+    """Return what an analysis works out from each text alone, which a project may keep.
+
+    ``folded`` is for searching. ``repeat_key`` is equal for copies, and ``opening_key`` for a retweet that
+    was cut short and its original.
+    """
+    folded = matching.searchable(texts.fillna(""), langs)
+    bare = matching.repeat_keys(folded)
+    keys = {"repeat_key": bare, "opening_key": bare.str.slice(0, matching.OPENING_CHARACTERS)}
+    hashes = {name: pd.util.hash_array(key.to_numpy(object), categorize=False) for name, key in keys.items()}
+    return pd.DataFrame({"folded": folded, **hashes}, index=texts.index)
+
+
+def scores_of(sentiments: pd.Series) -> Array:
+    """Return -1, 0 or 1 for each sentiment, and NaN for a gap."""
+    found = [(sentiments == name).to_numpy(bool, na_value=False) for name in SENTIMENTS]
+    return np.select(found, [-1.0, 0.0, 1.0], np.nan)
+
+
+def extra_columns(frame: pd.DataFrame) -> list[str]:
+    """Return the names of the frame's columns of emotions and of sentiment toward targets."""
+    emotions = ("emotion", *(f"p_{name}" for name in EMOTIONS))
+    return [name for name in frame.columns if name in emotions or name.startswith(TOWARD)]
+
+
+def _repeats(keys: pd.DataFrame) -> Array:
+    """Number the groups of copies. A retweet that was cut short joins its original, from any export."""
+    repeat, opening = keys["repeat_key"].to_numpy().copy(), keys["opening_key"].to_numpy()
+    cut = (keys["folded"].str.startswith("rt @") & keys["folded"].str.endswith("...")).to_numpy()
+    if cut.any():
+        whole = np.flatnonzero(~cut & pd.Series(opening).isin(opening[cut]))
+        whole = whole[~pd.Series(opening[whole]).duplicated()]
+        places = pd.Index(opening[whole]).get_indexer(opening[cut])
+        repeat[np.flatnonzero(cut)[places >= 0]] = repeat[whole[places[places >= 0]]]
+    return pd.factorize(repeat)[0]
+
+
+def _one_spelling(names: pd.Series) -> tuple[pd.Series, Array]:
+    """Merge names that differ only in letter case, under the commonest spelling, and number them."""
+    codes, spellings = names.factorize()
+    merged, distinct = spellings.str.lower().factorize()
+    if len(distinct) == len(spellings):
+        return names, codes
+    order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+    commonest = order[np.unique(merged[order], return_index=True)[1]]
+    codes = np.where(codes >= 0, merged[codes], -1)
+    return pd.Series(spellings[commonest].array.take(codes, allow_fill=True), names.index), codes
 
 
 def sample_table() -> PostTable:

@@ -36,17 +36,23 @@ class Selection:
         return Selection(f"{self.title}: {sentiment}", self.posts[self.posts["sentiment"] == sentiment])
 
     def phrases(self, view: View, limit: int = 8) -> list[Driver]:
-        """Return the phrases more common in these posts than in the others, for each main language."""
+        """Return the phrases more common in these posts than in the others, for each main language.
+
+        With a ``side``, a phrase's posts must lean that way at least as far as the selection does.
+        """
         if self.others is None:
             return []
         sizes = self.posts["lang"].value_counts()
         langs = [lang for lang in main_languages(self.posts) if sizes[lang] >= _MIN_POSTS_FOR_PHRASES]
         each = limit if len(langs) == 1 else limit // 2
-        return [
-            driver
-            for lang in langs[:_MAX_LANGUAGES]
-            for driver in contrast(view.analysis.phrases, self.posts, self.others, lang, each).first
-        ]
+        way = {"negative": -1, "positive": 1}.get(self.side or "", 0)
+        lean = (way * self.posts["score"]).fillna(0)
+        found = []
+        for lang in langs[:_MAX_LANGUAGES]:
+            drivers = contrast(view.analysis.phrases, self.posts, self.others, lang, 3 * each).first
+            usual = lean[self.posts["lang"] == lang].mean()
+            found += [one for one in drivers if lean[list(one.rows)].mean() >= usual - 1e-9][:each]
+        return found
 
 
 def holding(view: View, posts: pd.DataFrame, driver: Driver) -> pd.DataFrame:

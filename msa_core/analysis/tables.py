@@ -4,10 +4,10 @@ import pandas as pd
 
 from msa_core.analysis import wording
 from msa_core.analysis.comparison import ALL
+from msa_core.analysis.dimensions import HEADINGS
 from msa_core.analysis.estimates import ALPHA, summarise
 from msa_core.labels import SENTIMENTS
 
-HEADINGS = {"lang": "Language", "topic": "Topic", "author": "Author"}
 TOP_AUTHORS = 15
 
 
@@ -19,8 +19,9 @@ def ranked(posts: pd.DataFrame, kind: str) -> pd.DataFrame:
 
 def top_authors(posts: pd.DataFrame) -> pd.DataFrame:
     """Return estimates for the authors who count most: by posts, or by weight where there is one."""
-    leading = posts.groupby("author")["weight"].sum().nlargest(TOP_AUTHORS).index
-    posts = posts[posts["author"].isin(leading)]
+    leading = posts.groupby("author", sort=False)["weight"].sum().nlargest(TOP_AUTHORS).index
+    # Within one author's posts, only copies depend on one another.
+    posts = posts[posts["author"].isin(leading)].assign(correlation=0.0)
     sizes = posts.groupby("author").agg(reach=("reach", "max"))
     sizes["engagement"] = posts.groupby("author")["engagement"].sum(min_count=1)
     return summarise(posts, ["author"]).join(sizes).loc[leading].reset_index()
@@ -44,7 +45,20 @@ def group_table(table: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
             f"{wording.signed(row['intensity'], 2)} ({wording.interval(row, 'intensity')})"
             for row in table.to_dict("records")
         ]
-    return frame
+    return _with_basis(frame, table)
+
+
+def breakdown_table(table: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Format ``breakdown`` for display."""
+    frame = pd.DataFrame(
+        {
+            HEADINGS[kind]: [wording.group_name(kind, name) for name in table[kind]],
+            "Posts": table["posts"],
+            "Share": table["share"].map(wording.share_name),
+            "Net sentiment": _nets(table),
+        }
+    )
+    return _with_basis(frame.assign(Trend=table["trend"]) if "trend" in table else frame, table)
 
 
 def standout_table(table: pd.DataFrame, kind: str, step: str) -> pd.DataFrame:
@@ -92,6 +106,13 @@ def corrected_table(table: pd.DataFrame, kind: str) -> pd.DataFrame:
             **_shares(table),
         }
     )
+
+
+def _with_basis(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Say which rows an audit corrected and which are the model's own, once there is an audit."""
+    if "audited" not in table or not table["audited"].any():
+        return frame
+    return frame.assign(Basis=[wording.basis(row) for row in table.to_dict("records")])
 
 
 def _nets(table: pd.DataFrame) -> list[str]:

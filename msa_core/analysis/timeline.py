@@ -11,6 +11,7 @@ from msa_core.analysis import trend, wording
 from msa_core.analysis.estimates import estimates
 from msa_core.analysis.selection import Selection
 from msa_core.analysis.view import View
+from msa_core.analysis.volume import NEIGHBOURS, Spike, find_spikes
 
 MAX_LINES = 8
 
@@ -33,11 +34,15 @@ class Timeline:
 
     @cached_property
     def sums(self) -> pd.DataFrame:
-        return trend.period_totals(self.view.posts, self.step)
+        return trend.period_totals(self.view.members(), self.step)
 
     @cached_property
     def shifts(self) -> list[trend.Shift]:
         return trend.find_shifts(self.sums, self.step)
+
+    @cached_property
+    def spikes(self) -> list[Spike]:
+        return find_spikes(self.sums["posts"], self.step)
 
     def strongest_shifts(self, limit: int) -> list[trend.Shift]:
         """Return the most significant shifts, in order of time."""
@@ -47,17 +52,27 @@ class Timeline:
         """Return estimates for each period, overall or in each of the largest groups of a kind."""
         if split is None:
             return estimates(self.sums).reset_index()
-        posts = self.view.grouped_by(split)
+        posts = self.view.members(split)
         largest = posts.loc[posts["score"].notna(), split].value_counts().index[:MAX_LINES]
         sums = trend.period_totals(posts[posts[split].isin(largest)], self.step, [split])
         return estimates(sums).reset_index()
+
+    def share_of_voice(self, kind: str) -> pd.DataFrame:
+        """Return the ``posts`` of each of the largest groups in each period, and their ``share`` of all."""
+        everyone, members = self.view.read([kind]), self.view.members(kind)
+        whole = trend.periods(everyone["when"], self.step).value_counts().sort_index()
+        largest = members[kind].value_counts().index[:MAX_LINES]
+        cells = pd.MultiIndex.from_product([largest, whole.index], names=[kind, "period"])
+        counts = members.groupby([kind, trend.periods(members["when"], self.step)]).size()
+        table = counts.reindex(cells, fill_value=0).rename("posts").reset_index()
+        return table.assign(share=table["posts"] / whole.reindex(table["period"]).to_numpy())
 
     def standouts(self, kind: str, best: bool = False) -> pd.DataFrame:
         """Return the periods that were worse, or better, than their group's others, the clearest first.
 
         Those with too few posts to test are listed only for want of any others.
         """
-        table = trend.standout_periods(trend.period_totals(self.view.grouped_by(kind), self.step, [kind]))
+        table = trend.standout_periods(trend.period_totals(self.view.members(kind), self.step, [kind]))
         table = table[~(table["net"] <= table["usual"] if best else table["net"] >= table["usual"])]
         table = table.dropna(subset="p") if table["p"].notna().any() else table
         return table.sort_values("net_low", ascending=False) if best else table
@@ -79,3 +94,14 @@ class Timeline:
             "before the shift",
             "negative" if shift.change < 0 else "positive",
         )
+
+    def around(self, spike: Spike) -> tuple[pd.Timestamp, pd.Timestamp]:
+        """Return the span of a spike and the periods near it."""
+        reach = NEIGHBOURS * trend.STEPS[self.step]
+        return spike.start - reach, spike.end + reach
+
+    def spike_posts(self, spike: Spike) -> Selection:
+        """Return the posts of a spike, against those near it."""
+        inside = trend.between(self.view.posts, spike.start, spike.end)
+        others = trend.between(self.view.posts, *self.around(spike)).drop(inside.index)
+        return Selection(wording.spike_sentence(spike, self.step), inside, others, "at other times")

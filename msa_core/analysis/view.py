@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,18 +11,27 @@ import numpy as np
 import pandas as pd
 
 from msa_core.analysis import matching
+from msa_core.analysis.dependence import with_voices
+from msa_core.analysis.dimensions import DIMENSIONS, MAX_GROUPS, TOWARD
+from msa_core.analysis.draws import Sample
 from msa_core.analysis.estimates import summarise
 from msa_core.analysis.periods import TwoPeriods, local_times
-from msa_core.analysis.scored import WEIGHTS, Analysis
+from msa_core.analysis.scored import WEIGHTS, Analysis, scores_of
 from msa_core.errors import MsaError
+from msa_core.labels import EMOTION_THRESHOLD, EMOTIONS
+
+_COUNTED = ("score", "weight", "intensity", "when", "repeat", "author_code", "correlation", "voice")
+_OVERLAPPING = ("keyword", "emotion", "target")
+_AS_TOPIC = {"keyword": "topic"}
 
 
 @dataclass(frozen=True)
 class Settings:
     """The analyst's filters. Empty ones keep every post; days are inclusive ISO dates on the chosen clock.
 
-    With ``keywords`` (a topic's name to its words), topics come from those and not from a column.
-    ``periods`` are the first and last days of the two periods to compare.
+    ``keywords`` maps a keyword topic's name to its words. ``topics`` names keyword topics or brands.
+    ``periods`` are the first and last days of the two periods to compare. ``toward`` keeps the posts that
+    name a target, with the sentiment toward it. ``equivalents`` widens the search to other languages.
     """
 
     search: str = ""
@@ -38,78 +47,187 @@ class Settings:
     step: str | None = None
     keywords: dict[str, list[str]] = field(default_factory=dict)
     periods: list[str] = field(default_factory=list)
+    brands: list[str] = field(default_factory=list)
+    themes: list[str] = field(default_factory=list)
+    platforms: list[str] = field(default_factory=list)
+    emotions: list[str] = field(default_factory=list)
+    toward: str | None = None
+    equivalents: bool = False
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Settings:
         """Read stored settings, ignoring any that this release does not know."""
         return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
+    def separated(self) -> Settings:
+        """Return the same filters with only keyword topics in ``topics``, and the rest in ``brands``."""
+        brands = [name for name in self.topics if name not in self.keywords]
+        topics = [name for name in self.topics if name in self.keywords]
+        return replace(self, topics=topics, brands=list(dict.fromkeys([*self.brands, *brands])))
+
 
 class View:
-    """The rows of an analysis that pass the settings, as ``posts`` with ``when`` and ``weight`` columns."""
+    """The rows of an analysis that pass the settings, as ``posts`` with ``when`` and ``weight`` columns.
+
+    Those that pass, but that a clean-up rule has set aside, are in ``aside``. A *kind* is one of
+    ``dimensions.HEADINGS``.
+    """
 
     def __init__(self, analysis: Analysis, settings: Settings | None = None) -> None:
         self.analysis, self.settings = analysis, settings or Settings()
         self.everything = analysis.posts
+        self._filters = self.settings.separated()
+        self._members: dict[str, pd.DataFrame] = {}
         when = local_times(self.everything["time"], self.settings.zone, self.settings.written_in)
-        posts = self.everything.assign(when=when, weight=self._weights())[self._kept(when)]
-        self.repeats = int(posts.duplicated(["repeat", "topic"]).sum())
+        posts = self.everything.assign(when=when, weight=self._weights())
+        if (target := self.settings.toward) is not None:
+            if target not in analysis.targets:
+                raise MsaError(f"There is no target '{target}'.", "Name it first.", flag="--target")
+            posts = _toward(posts, target)
+        keep, aside = self._kept(posts), posts["set_aside"].notna().to_numpy()
+        self.aside = posts.take(np.flatnonzero(keep & aside))
+        keep &= ~aside
+        self._unfolded = posts = posts if keep.all() else posts[keep]
         if self.settings.fold:
             earliest = posts[["when", "repeat", "topic"]].sort_values("when", kind="stable")
             posts = posts[~earliest.duplicated(["repeat", "topic"]).sort_index()]
-        self.posts = posts
+        self.posts = with_voices(posts)
+
+    @cached_property
+    def equivalents(self) -> dict[str, list[str]]:
+        """Return the words in other languages that the search takes in for each of its own."""
+        if not (self.settings.equivalents and self.settings.search.strip()):
+            return {}
+        from msa_core.analysis.glossary import search_equivalents
+
+        return search_equivalents(self.analysis, self.settings.search)
+
+    @property
+    def set_aside(self) -> int:
+        """Return how many posts the clean-up rules leave out."""
+        return len(self.aside)
+
+    @cached_property
+    def repeats(self) -> int:
+        """Return how many posts are retweets or copies of another under the same brand."""
+        return int(self._unfolded.duplicated(["repeat", "topic"]).sum())
 
     @cached_property
     def overall(self) -> pd.Series:
-        """Return the estimates for all the posts."""
+        """Return the estimates for all the posts, uncorrected by any audit."""
         return summarise(self.posts).iloc[0]
 
     @cached_property
+    def dimensions(self) -> list[str]:
+        """Return the kinds of group that these posts can be split by."""
+        named = {"keyword": self.settings.keywords, "target": self.analysis.targets}
+        return [kind for kind in DIMENSIONS if (named[kind] if kind in named else self._any(kind))]
+
+    @cached_property
     def by_topic(self) -> pd.DataFrame:
-        """Return a row for each post under each of the largest topics. Keywords may give a post several."""
+        """Return a row for each post under each keyword topic, or without any under each largest brand."""
         if self.settings.keywords:
-            parts = [
-                self.posts[self._mentions(name)[self.posts.index]].assign(topic=name)
-                for name in self._chosen_keywords()
-            ]
-            return pd.concat(parts)
-        largest = self.posts["topic"].value_counts().index[: matching.MAX_TOPICS]
-        return self.posts[self.posts["topic"].isin(largest)]
+            return self._stacked(self.posts, "keyword").drop(columns="topic").rename(columns=_AS_TOPIC)
+        return self._largest(self.posts, "topic")
 
     @cached_property
     def two_periods(self) -> TwoPeriods | None:
-        """Return the chosen periods, else the two halves of the posts if they span two days."""
-        chosen = self.settings.periods
-        return TwoPeriods.from_days(chosen) if chosen else TwoPeriods.halves(self.posts["when"])
+        """Return the chosen periods, else the latest and the one before, if the posts span two days."""
+        if chosen := self.settings.periods:
+            return TwoPeriods.from_days(chosen)
+        return TwoPeriods.latest(self.posts["when"], self.posts["addition"])
+
+    @cached_property
+    def audited(self) -> Sample:
+        """Return the audit's sample, for the whole post or the chosen target."""
+        return self.analysis.audit.sample(self.everything, self.settings.toward)
 
     def group(self, kind: str | None, name: str | None = None) -> pd.DataFrame:
-        """Return the posts of one ``lang``, ``topic`` or ``author``, or all of them for no kind."""
-        posts = self.grouped_by(kind)
-        return posts if kind is None else posts[posts[kind] == name]
+        """Return the posts of one group, or all of them for no kind."""
+        return self.posts if kind is None else self.within(self.posts, kind, name)
+
+    def within(self, posts: pd.DataFrame, kind: str, name: str | None) -> pd.DataFrame:
+        """Return those of ``posts`` that are in a group. A target's have the sentiment toward it."""
+        kind = self._resolved(kind)
+        if kind == "keyword":
+            return posts[self._mentions(name)[posts.index]] if name in self.settings.keywords else posts[:0]
+        if kind == "emotion":
+            return posts[self.everything[f"p_{name}"].to_numpy(float)[posts.index] >= EMOTION_THRESHOLD]
+        if kind == "target":
+            return _toward(posts[posts[f"{TOWARD}{name}"].notna()], str(name))
+        return posts[posts[kind] == name]
 
     def grouped_by(self, kind: str | None) -> pd.DataFrame:
-        """Return the frame in which to group by this column."""
+        """Return the frame in which to group by this kind, with every column."""
+        if kind in _OVERLAPPING:
+            return self._stacked(self.posts, kind)
         return self.by_topic if kind == "topic" else self.posts
 
-    def _kept(self, when: pd.Series) -> np.ndarray:
-        settings, posts = self.settings, self.everything
-        keep = matching.search(self.analysis.folded, settings.search)
-        for column, wanted in (("lang", settings.langs), ("sentiment", settings.sentiments)):
+    def members(self, *kinds: str) -> pd.DataFrame:
+        """Return a row for each post in each of the largest groups of these kinds, with few columns.
+
+        Keywords, targets and emotions may put a post in several.
+        """
+        key = " ".join(kinds)
+        if key not in self._members:
+            resolved = [self._resolved(kind) for kind in kinds]
+            columns = [*_COUNTED, *(kind for kind in resolved if kind not in _OVERLAPPING)]
+            columns += [f"{TOWARD}{name}" for name in self.analysis.targets if "target" in kinds]
+            posts = self.posts[columns]
+            for kind in resolved:
+                posts = self._stacked(posts, kind) if kind in _OVERLAPPING else self._largest(posts, kind)
+            self._members[key] = posts.rename(columns=dict(zip(resolved, kinds, strict=True)))
+        return self._members[key]
+
+    def read(self, kinds: Sequence[str]) -> pd.DataFrame:
+        """Return the posts that a group's share is of: all, but for those with no theme assigned yet."""
+        return self.members()[self.posts["theme"].notna()] if "theme" in kinds else self.members()
+
+    def _resolved(self, kind: str) -> str:
+        return kind if kind != "topic" else "keyword" if self.settings.keywords else "brand"
+
+    def _any(self, column: str) -> bool:
+        return column in self.posts and bool(self.posts[column].notna().any())
+
+    def _largest(self, posts: pd.DataFrame, kind: str) -> pd.DataFrame:
+        sizes = self.posts[kind].value_counts()
+        if len(sizes) <= MAX_GROUPS and sizes.sum() == len(self.posts):
+            return posts
+        return posts[posts[kind].isin(sizes.index[:MAX_GROUPS])]
+
+    def _stacked(self, posts: pd.DataFrame, kind: str) -> pd.DataFrame:
+        names = {
+            "keyword": self._filters.topics or list(self.settings.keywords),
+            "emotion": EMOTIONS if "emotion" in self.everything else (),
+            "target": self.analysis.targets,
+        }[kind]
+        parts = [self.within(posts, kind, name).assign(**{kind: name}) for name in names]
+        return pd.concat(parts) if parts else posts[:0].assign(**{kind: ""})
+
+    def _kept(self, posts: pd.DataFrame) -> np.ndarray:
+        filters, when = self._filters, posts["when"]
+        keep = matching.search(self.analysis.folded, filters.search, self.equivalents).copy()
+        for column, wanted in (
+            ("lang", filters.langs),
+            ("sentiment", filters.sentiments),
+            ("brand", filters.brands),
+            ("theme", filters.themes),
+            ("platform", filters.platforms),
+        ):
             if wanted:
                 keep &= posts[column].isin(wanted).to_numpy()
-        if settings.topics and settings.keywords:
-            keep &= np.any([self._mentions(name) for name in self._chosen_keywords()], axis=0)
-        elif settings.topics:
-            keep &= posts["topic"].isin(settings.topics).to_numpy()
-        if settings.first_day:
-            keep &= (when >= pd.Timestamp(settings.first_day)).to_numpy()
-        if settings.last_day:
-            keep &= (when.dt.floor("D") <= pd.Timestamp(settings.last_day)).to_numpy()
+        if filters.topics:
+            keep &= np.any([self._mentions(name) for name in filters.topics], axis=0)
+        if filters.emotions:
+            shown = posts.reindex(columns=[f"p_{name}" for name in filters.emotions]) >= EMOTION_THRESHOLD
+            keep &= shown.any(axis=1).to_numpy()
+        if filters.toward is not None:
+            keep &= posts["sentiment"].notna().to_numpy()
+        if filters.first_day:
+            keep &= (when >= pd.Timestamp(filters.first_day)).to_numpy()
+        if filters.last_day:
+            keep &= (when.dt.floor("D") <= pd.Timestamp(filters.last_day)).to_numpy()
         return keep
-
-    def _chosen_keywords(self) -> list[str]:
-        names = list(self.settings.keywords)
-        return [name for name in names if name in self.settings.topics] or names
 
     def _mentions(self, name: str) -> np.ndarray:
         return self.analysis.mentioning(tuple(self.settings.keywords[name]))
@@ -122,3 +240,11 @@ class View:
         if name not in WEIGHTS or not self.analysis.has(name):
             raise MsaError(f"The file has no column of {name} to weight by.", "Count each post once instead.")
         return 1 + self.everything[name].fillna(0)
+
+
+def _toward(posts: pd.DataFrame, target: str) -> pd.DataFrame:
+    """Replace the sentiment of each whole post with that toward a target, which has no intensity."""
+    said = posts[f"{TOWARD}{target}"].astype("str")
+    return posts.assign(
+        sentiment=said, predicted=said, score=scores_of(said), intensity=np.nan, checked=False
+    )

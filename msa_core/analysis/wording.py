@@ -2,16 +2,23 @@
 
 from collections.abc import Mapping
 from datetime import date
+from itertools import accumulate
 from typing import Any, TypeAlias
+from unicodedata import east_asian_width
 
 import pandas as pd
 
+from msa_core.analysis.dimensions import HEADINGS, MAX_GROUPS
+from msa_core.analysis.periods import TwoPeriods
 from msa_core.analysis.trend import STEPS, Shift
 from msa_core.analysis.view import Settings, View
+from msa_core.analysis.volume import Spike
 from msa_core.languages import language_name
+from msa_core.preprocessing import symbols
 
 Row: TypeAlias = Mapping[Any, Any] | pd.Series
 NONE = "–"
+_NOTABLY_FEWER = 0.9
 LANGUAGE_HINT = "The gap may be partly the model's error."
 LANGUAGE_WARNING = (
     "The model errs differently in each language, so a gap between languages may be partly the "
@@ -58,7 +65,20 @@ def counted(count: float, noun: str = "post") -> str:
 
 def group_name(kind: str | None, name: str) -> str:
     """Return a language's name, or any other group's name as it is written."""
-    return language_name(name) if kind == "lang" else name
+    return language_name(name) if kind == "lang" else name.capitalize() if kind == "emotion" else name
+
+
+def readable(text: str) -> str:
+    """Return a post as its author wrote it, where an export has turned ``&`` into ``&amp;``."""
+    return symbols.ENTITY.sub(symbols.unescape, text)
+
+
+def excerpt(text: str, characters: int = 80) -> str:
+    """Return the start of a post on one line. A Japanese or Chinese character counts as two."""
+    line = " ".join(readable(text[: 8 * characters]).split())
+    widths = accumulate(1 + (east_asian_width(each) in "WF") for each in line)
+    kept = sum(width <= characters for width in widths)
+    return line if kept == len(line) else f"{line[:kept].rstrip()}…"
 
 
 def period_name(start: pd.Timestamp, step: str) -> str:
@@ -72,6 +92,14 @@ def period_name(start: pd.Timestamp, step: str) -> str:
 def days_name(first: date, last: date) -> str:
     """Format a date range as ``2 Nov 2026 to 9 Nov 2026``, or as its one day."""
     return " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (first, last)))
+
+
+def span_name(start: pd.Timestamp, end: pd.Timestamp) -> str:
+    """Format the days from ``start`` up to ``end``, or the hours if they are not whole days."""
+    if start == start.floor("D") and end == end.floor("D"):
+        return days_name(start.date(), (end - STEPS["day"]).date())
+    last = f"{end:%H}:00" if end.date() == start.date() else period_name(end, "hour")
+    return f"{period_name(start, 'hour')} to {last}"
 
 
 def shift_sentence(shift: Shift, step: str) -> str:
@@ -97,10 +125,143 @@ def difference_sentence(row: Row) -> str:
     """Describe one row of ``group_differences``, the more negative group first."""
     sides = sorted([(row["before"], row["first"]), (row["after"], row["second"])])
     lower, higher = (f"{group_name(row['kind'], name)} ({points(net)})" for net, name in sides)
-    if row["kind"] == "topic":
-        return f"Posts about {lower} are more negative than posts about {higher}."
+    if row["kind"] == "target":
+        return f"People are more negative toward {lower} than toward {higher}."
+    if row["kind"] != "lang":
+        link = "on" if row["kind"] == "platform" else "about"
+        return f"Posts {link} {lower} are more negative than posts {link} {higher}."
     opening = "Overall" if pd.isna(row["within"]) else f"About {row['within']}"
     return f"{opening}, posts in {lower} are more negative than posts in {higher}."
+
+
+def period_sentence(row: Row, periods: TwoPeriods) -> str:
+    """Describe the row of ``period_differences`` for all posts."""
+    before, after = (days_name(*days) for days in (periods.first, periods.second))
+    if pd.isna(row["change"]):
+        return f"There are no scored posts from {before if pd.isna(row['before']) else after} to compare."
+    if row["differs"]:
+        verdict = f"a {'fall' if row['change'] < 0 else 'rise'} beyond chance"
+    else:
+        verdict = "too few posts to test" if pd.isna(row["p"]) else "no change beyond chance"
+    return (
+        f"{after}: net sentiment {points(row['after'])} on {counted(row['posts_after'])}, against "
+        f"{points(row['before'])} on {row['posts_before']:,} in {before}: {verdict}."
+    )
+
+
+def reason_sentence(kind: str, name: str, cause: str, row: Row) -> str:
+    """Describe what one group's ``mix`` or ``opinion`` added to a change, from a row of ``contributions``."""
+    posts, added = _about(kind, name), f"({points(row[cause])} points)"
+    if cause == "opinion":
+        verb = "fell" if row["after"] < row["before"] else "rose"
+        return (
+            f"Opinion: posts {posts} {verb} from {points(row['before'])} to {points(row['after'])} {added}."
+        )
+    grew = row["share_after"] > row["share_before"]
+    return (
+        f"Mix: posts {posts}, which stand at {points(row['usual'])}, {'grew' if grew else 'shrank'} from "
+        f"{row['share_before']:.0%} to {row['share_after']:.0%} of all {added}."
+    )
+
+
+def split_sentence(kind: str, mix: float, opinion: float) -> str:
+    """Describe how a change divides between the mix of one kind of group and opinion within them."""
+    groups = f"{HEADINGS[kind].lower()}s"
+    return (
+        f"In all, the changed mix of {groups} made {points(mix)} points, and changed opinion within "
+        f"them {points(opinion)}."
+    )
+
+
+def spike_sentence(spike: Spike, step: str) -> str:
+    """Describe when there were far more posts than usual."""
+    single = spike.end - spike.start == STEPS[step]
+    when = period_name(spike.start, step) if single else span_name(spike.start, spike.end)
+    return (
+        f"{when}: {counted(spike.posts)}, {spike.posts / spike.usual:.1f} times the usual {spike.usual:,.0f}."
+    )
+
+
+def spike_reason_sentence(kind: str, name: str, posts: float, usual: float, part: float) -> str:
+    """Describe the group that made a spike."""
+    made = "all" if part > 0.995 else f"{part:.0%}"
+    return f"Posts {_about(kind, name)} made {made} of the rise: {posts:,.0f} against a usual {usual:,.0f}."
+
+
+def amplified_sentence(about: str, posts: pd.DataFrame, total: int, effect: float) -> str:
+    """Describe a ``viral`` post's copies or a loud author's posts, and the points that they move."""
+    size = f"{share_name(len(posts) / total)} of all"
+    way = "higher" if effect > 0 else "lower"
+    moved = f" Without them, net sentiment is {abs(effect):.0f} points {way}." if abs(effect) >= 1.5 else ""
+    if about == "viral":
+        text = excerpt(min(posts["text"].head(100), key=len))
+        return f"One post has {len(posts):,} retweets and copies, {size}: “{text}”{moved}"
+    author, net = excerpt(posts["author"].iloc[0], 40), points(posts["score"].mean())
+    return f"One author, {author}, wrote {counted(len(posts))}, {size}, at {net}.{moved}"
+
+
+def basis(row: Row) -> str:
+    """Say whether a group's figures are corrected by the audit or are the model's own."""
+    return f"Corrected by {row['audited']:,} audited" if row["corrected"] else "The model's own"
+
+
+def share_name(share: float) -> str:
+    """Format a share as a whole percentage that never rounds something to nothing."""
+    return NONE if pd.isna(share) else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def trend_words(row: Row, share_moved: bool, net_moved: bool) -> str:
+    """Say how a row of ``breakdown`` changed beyond chance between the two periods."""
+    words = []
+    if share_moved:
+        verb = "growing" if row["share_after"] > row["share_before"] else "shrinking"
+        words.append(f"{verb} ({row['share_before']:.0%} to {row['share_after']:.0%})")
+    if net_moved:
+        words.append(
+            f"more {'negative' if row['net_change'] < 0 else 'positive'} ({points(row['net_change'])})"
+        )
+    return ", ".join(words).capitalize() or "No clear change"
+
+
+def largest_note(view: View, kind: str, shown: int = MAX_GROUPS) -> str:
+    """Say that only the largest groups of a kind are shown, or return "" if all are."""
+    count = (
+        view.posts[kind].nunique()
+        if kind in view.posts and kind != "emotion"
+        else view.members(kind)[kind].nunique()
+    )
+    return (
+        f"Only the {shown} largest of {count:,} {HEADINGS[kind].lower()}s are shown." if count > shown else ""
+    )
+
+
+def view_notes(view: View) -> list[str]:
+    """Return what a reader must know about the posts that the figures count."""
+    settings, posts = view.settings, view.posts
+    notes = [unscored_sentence(posts)]
+    if settings.toward is not None:
+        notes.append(f"Every figure is the sentiment toward {settings.toward}, in the posts that name it.")
+    if settings.sentiments:
+        notes.append(f"Only {' and '.join(settings.sentiments)} posts are shown.")
+    if view.set_aside:
+        notes.append(f"Set aside by the clean-up: {counted(view.set_aside)}.")
+    if settings.fold:
+        notes.append(f"Folded away: {counted(view.repeats, 'repeat')}.")
+    if (size := view.overall["effective"]) < _NOTABLY_FEWER * view.overall["scored"]:
+        cause = (
+            f"Weighted by {settings.weight}" if settings.weight else "Allowing for copies and repeat authors"
+        )
+        notes.append(f"{cause}, these tell as much as {counted(round(size), 'independent post')}.")
+    if checked := int(posts["checked"].sum()):
+        notes.append(f"For {counted(checked)} the answer given in Review counts, not the model's.")
+    if "theme" in view.dimensions and (read := int(posts["theme"].count())) < _NOTABLY_FEWER * len(posts):
+        notes.append(f"Themes are counted in {read:,} of the posts.")
+    return [note for note in notes if note]
+
+
+def _about(kind: str, name: str) -> str:
+    link = {"lang": "in", "platform": "on"}.get(kind, "about")
+    return f"{link} {f'“{name}”' if kind in ('theme', 'keyword') else group_name(kind, name)}"
 
 
 def unscored_sentence(posts: pd.DataFrame) -> str:
@@ -123,6 +284,11 @@ def settings_sentences(settings: Settings) -> list[str]:
         "Search": settings.search.strip(),
         "Languages": ", ".join(map(language_name, settings.langs)),
         "Topics": ", ".join(settings.topics),
+        "Brands": ", ".join(settings.brands),
+        "Themes": ", ".join(settings.themes),
+        "Platforms": ", ".join(settings.platforms),
+        "Emotions": ", ".join(settings.emotions),
+        "Sentiment toward": settings.toward,
         "Sentiment": ", ".join(settings.sentiments),
         "From": settings.first_day,
         "To": settings.last_day,

@@ -8,14 +8,8 @@ import plotly.graph_objects as go
 
 from msa_core.analysis.trend import STEPS, Shift
 from msa_core.analysis.wording import group_name, net_with_interval, period_name, shift_sentence
-from msa_core.charts.style import (
-    OTHER_COLOUR,
-    SENTIMENT_COLOURS,
-    SERIES_COLOURS,
-    chart_text,
-    language_colour,
-    styled,
-)
+from msa_core.charts.heat_map import by_size
+from msa_core.charts.style import SENTIMENT_COLOURS, chart_text, group_colour, styled
 
 PERIOD, SHIFT = 0, 1  # The second item of a point's ``customdata``; the first is its place.
 _INK = "#1d2733"
@@ -27,9 +21,10 @@ def sentiment_trend(
     """Draw a table of estimates by ``period``, with one line per group of the column ``split``, if given."""
     table = table.assign(place=np.arange(len(table)))
     figure = go.Figure()
-    for number, (name, part) in enumerate(table.groupby(split) if split else [("", table)]):
-        colour = _colour(split, str(name), number)
-        label = chart_text(group_name(split, str(name))[:40]) if split else "Net sentiment"
+    for number, name in enumerate(by_size(table, split) if split else [""]):
+        part = table[table[split] == name] if split else table
+        colour = group_colour(split, name, number) if split else _INK
+        label = chart_text(group_name(split, name)[:40]) if split else "Net sentiment"
         scored = part[part["scored"] > 0]
         if not split:
             figure.add_scatter(
@@ -93,11 +88,3 @@ def _mark_shifts(figure: go.Figure, table: pd.DataFrame, shifts: Sequence[Shift]
                 hovertext=[shift_sentence(shift, step) for _, shift in marked],
                 hoverinfo="text",
             )
-
-
-def _colour(split: str | None, name: str, number: int) -> str:
-    if split is None:
-        return _INK
-    if split == "lang":
-        return language_colour(name)
-    return SERIES_COLOURS[number] if number < len(SERIES_COLOURS) else OTHER_COLOUR

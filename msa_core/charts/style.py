@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from msa_core.alignment.maps import METHODS
+from msa_core.analysis.dimensions import NO_THEME
 
 SENTIMENT_COLOURS = {"negative": "#d55e00", "neutral": "#9aa3ad", "positive": "#0072b2"}
 RATING_COLOURS = {-2: "#9c3d00", -1: "#e8904f", 0: "#9aa3ad", 1: "#5aa9d6", 2: "#00507d"}
@@ -53,3 +54,20 @@ def method_colour(method: str) -> str:
 def run_marker(number: int, size: Any = 9) -> dict[str, Any]:
     """Return the marker of the run at this place."""
     return {"color": _COLOURS[number % MAX_RUNS], "symbol": _SYMBOLS[number % MAX_RUNS], "size": size}
+
+
+def chart_config(name: str = "chart") -> dict[str, Any]:
+    """Return Plotly's settings for a chart whose one button saves it as an image of this name."""
+    return {
+        "displaylogo": False,
+        "responsive": True,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "png", "filename": name, "scale": 2},
+    }
+
+
+def group_colour(kind: str, name: str, number: int) -> str:
+    """Return the colour of a language, or of the group at this place among those of another kind."""
+    if kind == "lang":
+        return language_colour(name)
+    return SERIES_COLOURS[number] if number < len(SERIES_COLOURS) and name != NO_THEME else OTHER_COLOUR

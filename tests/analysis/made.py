@@ -5,6 +5,7 @@ import pandas as pd
 
 from msa_core.analysis.scored import Analysis, analyse
 from msa_core.data import PostTable
+from msa_core.labels import SENTIMENTS
 from msa_core.models.base import Model, Scores
 
 
@@ -66,3 +67,35 @@ def outage():
         )
         posts.append((f"{mood}. {number}", topic, f"2026-03-0{day + 2}T{number % 24:02}:00"))
     return pd.DataFrame(posts, columns=["text", "topic", "time"])
+
+
+WORDS = {-1: "bad", 0: "so", 1: "good"}
+START = pd.Timestamp("2026-03-02")
+
+
+def known(score, text=None, **columns) -> Analysis:
+    """An analysis whose model gave these scores, without running one."""
+    score = np.asarray(score, int)
+    text = [f"{WORDS[each]} {number}" for number, each in enumerate(score)] if text is None else text
+    source = pd.DataFrame({"text": text, **columns})
+    results = pd.DataFrame(0.1 + 0.7 * np.eye(3)[score + 1], columns=[f"p_{name}" for name in SENTIMENTS])
+    results = results.assign(
+        lang=source.get("lang", "en"), status="ok", sentiment=np.array(SENTIMENTS)[score + 1],
+        confidence=0.8, intensity=score * 1.0, model="made@0",
+    )  # fmt: skip
+    return Analysis("made.csv", source, results, source)
+
+
+def crowd(rng, size, shares=(0.35, 0.35, 0.3), days=(0, 10), **columns):
+    """Independent posts by different authors, at random times, as columns for ``known``."""
+    tag = rng.integers(10**9)
+    posts = pd.DataFrame({"score": drawn(rng, size, shares), "author": [f"u{tag}-{n}" for n in range(size)]})
+    return posts.assign(
+        text=[f"{WORDS[each]} {tag} {n}" for n, each in enumerate(posts["score"])],
+        time=START + pd.to_timedelta(rng.uniform(*days, size), unit="D"),
+        topic=rng.choice(["Acme", "Zenith", "Apex"], size),
+    ).assign(**columns)
+
+
+def joined(*parts) -> Analysis:
+    return known(**dict(pd.concat(parts, ignore_index=True).items()))

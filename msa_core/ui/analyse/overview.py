@@ -111,7 +111,11 @@ def _findings(found: list[Finding]) -> None:
         for each in found:
             aside = wording.LANGUAGE_HINT if each.about == "lang" else ""
             drilldown_sentence(
-                each.sentence, each.about, each.select, f":material/{_ICONS[each.about]}:", aside
+                each.sentence,
+                each.about,
+                each.select,
+                f":material/{_ICONS.get(each.about, 'insights')}:",
+                aside,
             )
 
 

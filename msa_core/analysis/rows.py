@@ -1,0 +1,37 @@
+"""A view's posts as rows to download."""
+
+import numpy as np
+import pandas as pd
+
+from msa_core.analysis.dimensions import NO_THEME
+from msa_core.analysis.scored import extra_columns
+from msa_core.analysis.view import View
+from msa_core.data.writing import with_results
+from msa_core.labels import SENTIMENTS
+
+
+def scored_rows(view: View, aside: bool = False) -> pd.DataFrame:
+    """Return the file's rows that the view holds, with the model's columns, their groups and any answers.
+
+    With ``aside``, those that the clean-up set aside are there too, with the rule in ``msa_set_aside``.
+    """
+    analysis = view.analysis
+    rows = view.posts.index.union(view.aside.index) if aside else view.posts.index
+    posts, results = view.everything.loc[rows], analysis.results.loc[rows]
+    added = {name: posts[name] for name in extra_columns(posts)}
+    added |= {kind: posts[kind] for kind in ("brand", "platform") if analysis.has(kind)}
+    if analysis.has("theme"):
+        added["theme"] = posts["theme"].mask(posts["theme"] == NO_THEME)
+    if keywords := view.settings.keywords:
+        names = pd.Series("", rows, "str")
+        for name, words in keywords.items():
+            names = names.mask(analysis.mentioning(tuple(words))[rows], names + f"; {name}")
+        added["keyword_topics"] = names.str.removeprefix("; ").mask(names == "")
+    if posts["checked"].any():
+        added["correction"] = posts["sentiment"].where(posts["checked"])
+    if len(view.audited):
+        added["audit"] = pd.Series(np.array([*SENTIMENTS, None])[view.audited.truth[rows]], rows, "str")
+    if posts["set_aside"].notna().any():
+        added["set_aside"] = posts["set_aside"]
+    results = results.drop(columns=extra_columns(results)).assign(**added)
+    return with_results(analysis.original.loc[rows], results).reset_index(drop=True)

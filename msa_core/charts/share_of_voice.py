@@ -1,0 +1,38 @@
+"""Each group's share of the posts over time."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from msa_core.analysis.trend import STEPS
+from msa_core.analysis.wording import counted, excerpt, group_name, period_name
+from msa_core.charts.heat_map import by_size
+from msa_core.charts.style import chart_text, group_colour, styled
+
+
+def share_of_voice(table: pd.DataFrame, kind: str, step: str) -> go.Figure:
+    """Draw ``Timeline.share_of_voice`` as stacked bars. ``customdata`` is a bar's row in the table."""
+    table = table.assign(place=np.arange(len(table)))
+    figure = go.Figure()
+    for number, name in enumerate(by_size(table, kind)):
+        part, label = table[table[kind] == name], chart_text(excerpt(group_name(kind, name), 40))
+        figure.add_bar(
+            x=part["period"],
+            y=part["share"],
+            width=0.85 * STEPS[step].total_seconds() * 1000,
+            name=label,
+            marker_color=group_colour(kind, name, number),
+            customdata=[[place] for place in part["place"]],
+            hovertext=[
+                f"{period_name(row['period'], step)}<br>{label}: {row['share']:.0%}, {counted(row['posts'])}"
+                for row in part.to_dict("records")
+            ],
+            hoverinfo="text",
+        )
+    return styled(figure, 340).update_layout(
+        barmode="stack",
+        showlegend=True,
+        legend_traceorder="normal",
+        xaxis={"type": "date"},
+        yaxis={"title": "Share of posts", "tickformat": ".0%", "fixedrange": True},
+    )
