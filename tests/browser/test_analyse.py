@@ -39,10 +39,10 @@ def open_report(page, folder):
 
 def test_the_sample_goes_from_a_chart_to_its_posts_and_to_the_downloads(page, tmp_path):
     page.goto("/analyse")
-    expect(figure(page, "Posts")).to_have_text("263")
+    expect(figure(page, "Posts")).to_have_text("308")
     page.get_by_role("textbox", name="Search").fill("電池 OR 电池 OR battery")
     page.keyboard.press("Enter")
-    expect(figure(page, "Posts")).not_to_have_text("263")
+    expect(figure(page, "Posts")).not_to_have_text("308")
     found = int(figure(page, "Posts").inner_text())
     choose(page, "Share")
     rows = pd.read_csv(downloaded(page, "CSV", tmp_path), encoding="utf-8-sig")
@@ -50,7 +50,7 @@ def test_the_sample_goes_from_a_chart_to_its_posts_and_to_the_downloads(page, tm
 
     page.get_by_role("textbox", name="Search").fill("")
     page.keyboard.press("Enter")
-    expect(figure(page, "Posts")).to_have_text("263")
+    expect(figure(page, "Posts")).to_have_text("308")
     choose(page, "Overview")
     page.locator('[class*="st-key-shares-lang"] .bars .point').first.click(force=True)
     dialog = page.get_by_role("dialog")

@@ -46,7 +46,7 @@ def saved(open_page):
 
 def test_it_opens_on_the_sample_and_every_section_draws(open_page):
     app = open_page("analyse")
-    assert figure(app, "Posts") == "263"
+    assert figure(app, "Posts") == "308"
     for section in SECTIONS:
         choose(app, "Section", section)
         assert app.get("plotly_chart") or cards(app) or len(app.download_button) == 4
@@ -61,7 +61,7 @@ def test_controls_keep_the_upload_and_never_score_it_again(open_page, monkeypatc
     named(app.toggle, "Count retweets").set_value(True).run()
     named(app.multiselect, "Topic").set_value(["b"]).run()
     assert figure(app, "Posts") == "2"
-    assert figure(choose(app, "Posts", "Sample"), "Posts") == "263"
+    assert figure(choose(app, "Posts", "Sample"), "Posts") == "308"
     choose(app, "Posts", "Your file")
     for page in ("review", "analyse"):
         app.switch_page(str(APP_ROOT / "pages" / f"{page}.py")).run()
