@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import dataclasses
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from msa_core.alignment.store import load_space
+from msa_core.data.source import NamedBytes, open_source, read_errors
 from msa_core.embeddings.store import load_vectors
 from msa_core.errors import MsaError
+from msa_core.jobs.names import check_unreserved, free_name
 from msa_core.models import loading
 from msa_core.projects.store import delete_project
-from msa_core.storage import SUFFIX, atomic_path, read_bundle, read_header
+from msa_core.storage import SUFFIX, atomic_path, check_writable, read_bundle, read_header
 from msa_core.workspace import CATEGORIES, Entry, Workspace, suggested_name
+from msa_core.workspace.datasets import save_posts
 from msa_core.workspace.server_paths import refuse_model_folders
 from msa_core.workspace.tables import read_frame
 
@@ -26,6 +33,8 @@ if TYPE_CHECKING:
     from msa_core.embeddings.vectors import Vectors
 
 TABLE_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
+# Perhaps a line of sizes, then two lines of a word and its decimal numbers.
+_VECTOR_LINES = re.compile(rb"(?:\d+ \d+\r?\n)?(?:\S+(?= .*\d\.\d)(?: [-+.\deE]+){2,}+ ?\r?\n){2}")
 
 
 def category_named(word: str) -> str:
@@ -35,6 +44,32 @@ def category_named(word: str) -> str:
         if plain in (name, category.holds):
             return name
     raise MsaError(f"The workspace holds no '{word}'.", f"Choose among {', '.join(CATEGORIES)}.")
+
+
+def checked_entries(category: str) -> list[Entry]:
+    """List a category's items, with a ``problem`` also for one whose content no longer matches its hash."""
+    return [
+        entry
+        if entry.problem
+        else dataclasses.replace(entry, problem=_damage(entry.path, _version(entry.path)))
+        for entry in Workspace().entries(category)
+    ]
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        stat = path.stat()
+        return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+    return ()
+
+
+@lru_cache(maxsize=4096)
+def _damage(path: Path, version: tuple[int, ...]) -> str | None:
+    try:
+        read_bundle(path)
+    except MsaError as error:
+        return error.message
+    return None
 
 
 def describe(entry: Entry) -> dict[str, Any]:
@@ -146,6 +181,7 @@ def export_file(category: str, name: str, target: Path) -> Path:
     """Write a stored item to ``target``, or into it if it is a folder. Its extension sets the format."""
     if target.is_dir():
         target = target / Workspace().find(category, name).name
+    check_writable(target)
     # Any name will do for MSA's own format, which is known by its content.
     extension = target.suffix.lower().lstrip(".")
     content = export_bytes(
@@ -169,7 +205,23 @@ def is_export(path: Path) -> bool:
     if not path.is_file():
         raise MsaError(f"There is no file at {path}.", "Check the path.")
     with path.open("rb") as file:
-        return path.suffix.lower() == SUFFIX or file.read(32)[8:].startswith(b'{"__metadata__"')
+        return _is_stored(path.name, file.read(32))
+
+
+def _is_stored(name: str, head: bytes) -> bool:
+    return name.lower().endswith(SUFFIX) or head[8:].startswith(b'{"__metadata__"')
+
+
+def file_kind(file: NamedBytes | Path) -> Literal["export", "vectors", "posts"]:
+    """Tell from its name and its first lines whether a file is MSA's own, word vectors or posts."""
+    if is_export(file) if isinstance(file, Path) else _is_stored(file.name, file.data[:32]):
+        return "export"
+    if re.search(r"(?i)\.(vec|bin)(\.\w+)?$", file.name):
+        return "vectors"
+    with suppress(MsaError), read_errors(file.name), ExitStack() as stack:
+        if _VECTOR_LINES.match(open_source(file, None, stack).head):
+            return "vectors"
+    return "posts"
 
 
 def import_export(path: Path, name: str | None = None, replace: bool = False) -> tuple[str, str]:
@@ -218,11 +270,9 @@ def store_posts(table: PostTable, name: str | None = None, replace: bool = False
     """Store a file's posts as a data set, by default under the file's name, and return the name."""
     from msa_core.training.rows import training_posts
 
-    posts = training_posts(table)
-    languages = posts["lang"].value_counts().index[:12].tolist() if "lang" in posts else []
     with Workspace().lock("datasets"):
         name = _target("datasets", name, Path(table.name).stem, replace).stem
-        Workspace().save_table("datasets", name, posts, {"languages": languages})
+        save_posts(name, training_posts(table), table)
     return name
 
 
@@ -240,8 +290,9 @@ def _target(category: str, name: str | None, stem: str, replace: bool) -> Path:
     """Return the path for ``name``, or for a free name like ``stem``. Only ``replace`` allows overwriting."""
     workspace = Workspace()
     if name is None:
-        name = suggested_name(stem) if replace else workspace.free_name(category, stem)
+        name = suggested_name(stem) if replace else free_name(category, stem)
     path = workspace.path_for(category, name)
+    check_unreserved(path)
     if path.exists() and not replace:
         raise MsaError(
             f"There is already a {CATEGORIES[category].noun} named '{path.stem}'.",

@@ -1,12 +1,15 @@
 """Can I have a model for my data?"""
 
+from functools import partial
+
 import streamlit as st
 
-from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.common.state import page_state, show_tabs
 from msa_core.ui.train.distil import distil_section
 from msa_core.ui.train.model import model_section
 from msa_core.ui.train.progress import progress_section
 from msa_core.ui.train.public import public_section
+from msa_core.ui.train.state import TrainState
 from msa_core.ui.train.vectors import vectors_section
 
 SECTIONS = {
@@ -16,10 +19,9 @@ SECTIONS = {
     "Public data": public_section,
 }
 
+state = page_state(TrainState)
 st.title("Train")
 st.caption("A model for your own topic and wording, made on this machine.")
 with st.container():
-    progress_section()
-for tab, section in zip(st.tabs(list(SECTIONS)), SECTIONS.values(), strict=True):
-    with tab, errors_shown():
-        section()
+    progress_section(state)
+show_tabs(state, "tab", {title: partial(section, state) for title, section in SECTIONS.items()})

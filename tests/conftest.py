@@ -55,15 +55,17 @@ def msa():
 
 @pytest.fixture
 def open_page():
-    """An AppTest that has run the named page inside the real shell."""
+    """An AppTest that has run the named page inside the real shell, with this query in its address."""
     from streamlit.testing.v1 import AppTest
 
     from msa_core.paths import APP_ROOT
     from msa_core.ui import SHELL_SCRIPT
 
-    def opened(name):
-        app = AppTest.from_file(str(SHELL_SCRIPT), default_timeout=180).run()
-        return app.switch_page(str(APP_ROOT / "pages" / f"{name}.py")).run()
+    def opened(name, **query):
+        app = AppTest.from_file(str(SHELL_SCRIPT), default_timeout=180)
+        app.switch_page(str(APP_ROOT / "pages" / f"{name}.py"))
+        app.query_params.update(query)
+        return app.run()
 
     return opened
 

@@ -13,7 +13,7 @@ from msa_core.exploration.points import Points
 from msa_core.languages import language_name
 from msa_core.storage import Array
 
-_TITLES = {"before": "Before: each language's own vectors", "after": "After: one shared space"}
+_TITLES = {"before": "Unmapped", "after": "Mapped"}
 _SCALE = [SENTIMENT_COLOURS["negative"], "#dfe3e8", SENTIMENT_COLOURS["positive"]]
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False, "title": ""}
 _NAMED_LINKS = 12
@@ -28,22 +28,25 @@ def word_map(
     links: int = 0,
     marked: Sequence[int] = (),
     sentiment: Array | None = None,
+    titles: Mapping[str, str] = _TITLES,
 ) -> go.Figure:
     """Draw a panel for each side. ``marked`` rows are ringed and named; ``customdata`` is a point's row."""
-    solid = layout["after"].shape[1] == 3
+    solid = next(iter(layout.values())).shape[1] == 3
     figure = make_subplots(
         cols=len(layout),
         specs=[[{"type": "scene" if solid else "xy"}] * len(layout)],
-        subplot_titles=[_TITLES[side] for side in layout],
+        subplot_titles=[titles.get(side, side) for side in layout],
         horizontal_spacing=0.015,
     )
+    figure.update_annotations(font_size=14, yshift=6)
     langs, lines = np.array(points.langs), points.links[:links]
     hover = np.array([_hover(text) for text in points.texts], object)
+    unscored = np.zeros(len(points), bool) if sentiment is None else np.isnan(sentiment)
     size = (5 if len(points) <= 6000 else 3) * (0.5 if solid else 1)
     for column, places in enumerate(layout.values(), 1):
         traces = [_lines(places, lines)] if lines else []
         for lang in dict.fromkeys(points.langs):
-            rows, name = np.flatnonzero(langs == lang), chart_text(language_name(lang))
+            rows, name = np.flatnonzero((langs == lang) & ~unscored), chart_text(language_name(lang))
             colour = {"color": language_colour(lang)} if sentiment is None else _shaded(sentiment[rows])
             traces.append(
                 _trace(places[rows], name=name, marker={"size": size, "opacity": 0.75, **colour}).update(
@@ -52,6 +55,17 @@ def word_map(
                     hovertemplate=f"%{{hovertext}}<extra>{name}</extra>",
                     legendgroup=lang,
                     showlegend=column == 1 and sentiment is None,
+                )
+            )
+        if unscored.any():
+            cross = {"size": size + 1, "symbol": "x", "color": "#1d2733"}
+            traces.append(
+                _trace(places[unscored], name="Not scored", marker=cross).update(
+                    hovertext=hover[unscored],
+                    customdata=np.flatnonzero(unscored).tolist(),
+                    hovertemplate="%{hovertext}<extra>Not scored</extra>",
+                    legendgroup="unscored",
+                    showlegend=column == 1,
                 )
             )
         if marked:
@@ -74,7 +88,7 @@ def word_map(
         "thickness": 12,
         "len": 0.6,
     }
-    return styled(figure, 560).update_layout(
+    return styled(figure, 560 if len(layout) < 3 else 460).update_layout(
         dragmode="turntable" if solid else "lasso",
         coloraxis={"colorscale": _SCALE, "cmin": -1, "cmax": 1, "colorbar": bar},
         legend={"y": -0.01, "yanchor": "top", "itemsizing": "constant"},
@@ -96,7 +110,7 @@ def _lines(places: Array, links: Sequence[tuple[int, int]]) -> Any:
 
 
 def _shaded(sentiment: Array) -> dict[str, Any]:
-    return {"color": np.nan_to_num(sentiment).round(2), "coloraxis": "coloraxis"}
+    return {"color": sentiment.round(2), "coloraxis": "coloraxis"}
 
 
 def _hover(text: str) -> str:

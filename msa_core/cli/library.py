@@ -25,7 +25,9 @@ def list_items(what: str | None, as_json: bool) -> None:
     workspace = Workspace()
     only_jobs = what is not None and what.lower() in ("job", "jobs")
     categories = list(CATEGORIES) if what is None else [] if only_jobs else [category_named(what)]
-    held = {category: [describe(entry) for entry in workspace.entries(category)] for category in categories}
+    held = {
+        category: [describe(entry) for entry in library.checked_entries(category)] for category in categories
+    }
     jobs = {"jobs": [_job(job) for job in list_jobs()]} if what is None or only_jobs else {}
     if as_json:
         print_json({"workspace": str(workspace.root), **held, **jobs})
@@ -74,9 +76,10 @@ def import_item(
     as_json: bool,
 ) -> None:
     """Keep a file in the workspace: anything MSA exported, a file of posts, or word vectors."""
-    if library.is_export(file):
+    kind = library.file_kind(file)
+    if kind == "export":
         category, name = library.import_export(file, name, replace)
-    elif vectors or {".vec", ".bin"} & {suffix.lower() for suffix in file.suffixes}:
+    elif vectors or kind == "vectors":
         lang = language_code(reading.lang or "")
         if lang is None:
             raise MsaError("Word vectors need their language's two-letter code.", "Give it, as in --lang en.")

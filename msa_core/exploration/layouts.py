@@ -42,9 +42,23 @@ def stored_layout(key: str) -> Layout | None:
     return None
 
 
-def save_layout(path: Path, key: str, settings: LayoutSettings, layout: Layout) -> None:
-    """Store a layout under its key."""
-    write_bundle(path, "layout", {"key": key, "settings": asdict(settings)}, layout)
+def fitted_layouts() -> dict[str, dict[str, Any]]:
+    """Return the ``view`` of each layout that a job fitted with one, by key, from the newest."""
+    views = {}
+    for path in _newest_first():
+        with suppress(MsaError):
+            if view := read_header(path).meta.get("view"):
+                views[path.stem] = view
+    return views
+
+
+def save_layout(
+    path: Path, key: str, settings: LayoutSettings, layout: Layout, view: Mapping[str, Any] | None = None
+) -> None:
+    """Store a layout under its key. ``view`` has its ``name``, and the choices that lead to it."""
+    write_bundle(
+        path, "layout", {"key": key, "settings": asdict(settings)} | ({"view": view} if view else {}), layout
+    )
 
 
 def hand_over(points: Points, folder: Path) -> None:
@@ -53,23 +67,29 @@ def hand_over(points: Points, folder: Path) -> None:
 
 
 def layout_task(arguments: Mapping[str, Any], folder: Path, report: Reporter = silent) -> dict[str, Any]:
-    """Run the job that fits UMAP. ``arguments`` has ``key`` and ``settings``."""
+    """Run the job that fits UMAP. ``arguments`` has ``key``, ``settings`` and perhaps a ``view``."""
     settings, sides = LayoutSettings(**arguments["settings"]), read_bundle(folder / _INPUT, "points").arrays
     layout = {}
     for done, (side, matrix) in enumerate(sides.items()):
         report(
             done / len(sides),
-            "Fitting the other side" if done else "Starting UMAP, which takes a minute or two",
+            "Fitting the next side" if done else "Starting UMAP, which takes a minute or two",
         )
         layout[side] = umap_layout(matrix, settings)
-    save_layout(_folder() / f"{arguments['key']}{SUFFIX}", arguments["key"], settings, layout)
+    save_layout(
+        _folder() / f"{arguments['key']}{SUFFIX}", arguments["key"], settings, layout, arguments.get("view")
+    )
     with suppress(OSError):
         (folder / _INPUT).unlink()
-        for old in sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)[
-            KEPT_LAYOUTS:
-        ]:
+        for old in _newest_first()[KEPT_LAYOUTS:]:
             old.unlink()
     return {"key": arguments["key"]}
+
+
+def _newest_first() -> list[Path]:
+    with suppress(OSError):  # A job has just removed an old one.
+        return sorted(_folder().glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+    return []
 
 
 def _folder() -> Path:

@@ -9,10 +9,12 @@ from itertools import islice, zip_longest
 import numpy as np
 import pandas as pd
 
+from msa_core.alignment.maps import METHODS
 from msa_core.alignment.neighbours import find_word
 from msa_core.alignment.normalising import unit
 from msa_core.alignment.space import Space
 from msa_core.embeddings.vectors import Vectors
+from msa_core.exploration.paper_maps import ComparedMaps
 from msa_core.models.base import Model
 from msa_core.preprocessing import Tokenizer, display_token
 from msa_core.preprocessing.symbols import EMOTICON, URL, USER
@@ -29,7 +31,7 @@ _COMMON_RANK = 100  # A word of this rank counts half in a post's vector, and co
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Texts with their languages, and unit vectors on each side: ``before`` (if known) and ``after``.
+    """Texts with their languages, and unit vectors on each side: ``before`` (if known), then each map.
 
     ``links`` are the rows of words that translate each other.
     """
@@ -116,9 +118,17 @@ def table_points(space: Space, posts: pd.DataFrame) -> Points:
 
 def _sides(space: Space, groups: Sequence[Sequence[str]], langs: Sequence[str]) -> dict[str, Array]:
     sides = {"before": space.unmapped} if space.unmapped.keys() >= space.vectors.keys() else {}
-    return {
-        side: _means(vectors, groups, langs) for side, vectors in {**sides, "after": space.vectors}.items()
-    }
+    sides |= space.maps if isinstance(space, ComparedMaps) else {"after": space.vectors}
+    return {side: _means(vectors, groups, langs) for side, vectors in sides.items()}
+
+
+def side_titles(space: Space) -> dict[str, str]:
+    """Return what each side of a space's points shows. An encoder's ``before`` is not its own vectors."""
+    method = str(space.meta.get("method", ""))
+    if method == "encoder":
+        return {"before": "Other vectors: fastText", "after": "The encoder's vectors"}
+    titles = {name: f"Under {each.title}" for name, each in METHODS.items()}
+    return {**titles, "before": "Unmapped", "after": titles.get(method, "Mapped")}
 
 
 def _means(vectors: dict[str, Vectors], groups: Sequence[Sequence[str]], langs: Sequence[str]) -> Array:

@@ -6,6 +6,7 @@ from msa_core.paths import APP_ROOT, ASSETS
 from msa_core.ui.common.access import admitted
 from msa_core.ui.common.browser_tab import connected_tab
 from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.library.job_list import jobs_overview
 
 HOME = "classify"
 PAGES = {
@@ -40,6 +41,8 @@ def run_app() -> None:
     page = st.navigation(sections, expanded=True)
     st.set_page_config(f"{page.title} · MSA")
     if tab := connected_tab():
+        with st.sidebar:
+            jobs_overview()
         with tab.showing(page.title), errors_shown():
             page.run()
 

@@ -24,7 +24,7 @@ def test_the_map_is_searched_lassoed_and_exported(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Points (CSV)").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
-    assert lines[0] == "text,lang,before_x,before_y,after_x,after_y"
+    assert lines[0] == "text,lang,before_x,before_y,tm_x,tm_y,ot_x,ot_y"
     assert any(line.startswith("咖啡,zh,") for line in lines)
     with page.expect_download() as download:
         page.get_by_role("button", name="Figure (HTML)").click()

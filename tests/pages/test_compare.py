@@ -6,6 +6,7 @@ from msa_core.evaluation.results import read_results, shipped_path, write_result
 from msa_core.evaluation.runs import save_run, scored_run
 from msa_core.papers import PAPERS
 from msa_core.papers.runs import own_path
+from tests.pages.acting import open_tab, words
 from tests.scripted import Scripted
 from tests.toy import toy_posts
 
@@ -14,12 +15,6 @@ POSTS = toy_posts(60)
 
 def store(name, posts=POSTS, **traits):
     save_run(name, scored_run(Scripted(name, **traits), posts, "toy"))
-
-
-def words(tab):
-    return " ".join(
-        each.value for kind in ("markdown", "caption", "info", "warning") for each in tab.get(kind)
-    ).replace("\\", "")
 
 
 def choose(tab, label, value):
@@ -42,12 +37,13 @@ def test_it_opens_on_the_shipped_scores_and_both_papers(open_page):
         app.tabs[0].dataframe[0].value["Macro-F1"][0].startswith(f"{starter['headline']['macro_f1']:.3f} (")
     )
     assert titles(app.tabs[0])[-2:] == ["Confidence", "Posts kept, the most confident first"]
-    for tab, paper in zip(app.tabs[2:], PAPERS, strict=True):
+    for paper, title in PAPERS.items():
+        tab = open_tab(app, title)
         results = read_results(shipped_path(paper))
         assert all(claim["claim"] in words(tab) for claim in results["claims"])
         assert tab.dataframe[0].value["System"][0] == results["rows"][0]["system"]
 
-    app.tabs[0].radio[0].set_value("five_points").run()
+    open_tab(app, "Shipped models").radio[0].set_value("five_points").run()
     assert (
         app.tabs[0].dataframe[0].value["MAEᴹ"][0].startswith(f"{starter['five_points']['macro_mae']:.3f} (")
     )
@@ -57,8 +53,8 @@ def test_it_opens_on_the_shipped_scores_and_both_papers(open_page):
 def test_runs_are_set_side_by_side(open_page):
     store("sharp")
     store("deaf", deaf=("ja",), rates=False)
-    app = open_page("compare")
-    tab = app.multiselect(key="compare-runs").set_value(["sharp", "deaf"]).run().tabs[1]
+    app = open_page("compare", tab="Your runs")
+    tab = app.multiselect(key="compare.runs").set_value(["sharp", "deaf"]).run().tabs[1]
     scores, posts = (each.value for each in tab.dataframe)
     assert [cell[:5] for cell in (*scores["Accuracy"], *scores["MAEᴹ"])] == ["1.000", "0.733", "0.000", "-"]
     assert "**deaf** is right less often than **sharp** on these posts: -26.7 points" in words(tab)
@@ -76,15 +72,22 @@ def test_runs_are_set_side_by_side(open_page):
 def test_runs_on_other_posts_are_flagged(open_page, rows, notice):
     store("first", POSTS.query("lang != 'ja'"))
     store("second", POSTS.query(rows))
-    assert notice in words(choose(open_page("compare").tabs[1], "Language", "zh").tabs[1])
+    assert notice in words(open_page("compare", tab="Your runs", runs=["first", "second"], lang="zh"))
+
+
+def test_runs_are_paired_by_their_posts_and_not_by_their_files_name(open_page):
+    store("same-name", POSTS[:30])
+    save_run("renamed", scored_run(Scripted("renamed"), POSTS[::-1], "copy of toy"))
+    store("newest")
+    assert open_page("compare", tab="Your runs").multiselect(key="compare.runs").value == [
+        "renamed",
+        "newest",
+    ]
 
 
 def test_a_rerun_is_offered_beside_the_shipped_results(open_page):
     write_results(own_path("lu2018"), read_results(shipped_path("lu2018")) | {"quick": True})
     own_path("balikas2017").write_text("{")
-    app = open_page("compare")
-    for paper in PAPERS:
-        app.radio(key=f"{paper}-results").set_value("Your last rerun")
-    app.run()
-    assert "quick run" in words(app.tabs[2])
-    assert "is damaged" in app.tabs[3].error[0].value
+    app = open_page("compare", tab=PAPERS["lu2018"])
+    assert "quick run" not in words(app) and "quick run" in words(app.toggle[0].set_value(True).run())
+    assert "is damaged" in open_tab(app, PAPERS["balikas2017"]).error[0].value

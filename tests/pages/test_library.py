@@ -4,47 +4,54 @@ from msa_core import jobs
 from msa_core.embeddings.store import load_vectors
 from msa_core.models.encoder.hub import HubModel
 from msa_core.ui import SHARED
-from msa_core.workspace import CATEGORIES, Workspace
+from msa_core.ui.library.state import TABS
+from msa_core.workspace import Workspace
 from msa_core.workspace.datasets import load_posts
 from tests.fixtures.stored import FIXTURES, JOB, unpack
+from tests.pages.acting import labelled, open_tab, press, upload, words
 
 
-def imported(app, key, name, content):
-    app.file_uploader(key=key).set_value((name, content, "application/octet-stream")).run()
-    app.button(key="import-start").click().run()
-    assert not app.exception
-    return " ".join(each.value for each in (*app.success, *app.error)).replace("\\", "")
+def chosen(app, name, content):
+    return upload(app, "Posts, word vectors, or anything exported from MSA", name, content)
+
+
+def imported(app, name, content):
+    return words(press(chosen(app, name, content), "Import"))
 
 
 def test_every_stored_item_is_listed_and_a_damaged_one_can_be_deleted(open_page, home):
     unpack(home)
-    Workspace().path_for("models", "broken").write_bytes(b"not a model")
+    model = Workspace().find("models", "svm")
+    model.write_bytes(model.read_bytes()[:-4] + b"rot!")
     app = open_page("library")
-    for category in CATEGORIES:
-        assert app.selectbox(key=f"library-{category}").options == [
-            e.name for e in Workspace().entries(category)
-        ]
+    for title, (category, _) in TABS.items():
+        listed = [box.options for box in open_tab(app, title).selectbox if box.key == f"{category}.name"]
+        assert (listed[0] if listed else []) == [entry.name for entry in Workspace().entries(category)]
+    table = open_tab(app, "Models").dataframe[0].value.set_index("Name")
+    assert list(table.index[table["What"] == "cannot be opened"]) == ["svm"]
     assert app.button(key="delete-models-starter").disabled
-    app.selectbox(key="library-models").set_value("broken").run()
+    app.selectbox(key="models.name").set_value("svm").run()
     assert "damaged" in app.error[0].value
-    app.button(key="delete-models-broken").click().run()
-    assert not app.exception and not Workspace().has("models", "broken")
-    app.button(key="job-delete").click().run()
+    app.button(key="delete-models-svm").click().run()
+    assert not app.exception and not Workspace().has("models", "svm")
+    press(open_tab(app, "Jobs"), "Delete the job")
     assert JOB not in [job.id for job in jobs.list_jobs()]
 
 
-def test_a_model_posts_and_vectors_are_imported(open_page):
+def test_a_files_kind_is_told_from_the_file_and_it_is_stored_once(open_page):
     app, model = open_page("library"), (FIXTURES / "format-1" / "models" / "svm.safetensors").read_bytes()
-    assert "damaged" in imported(app, "import-export", "cut.safetensors", model[:-9])
-    assert imported(app, "import-export", "svm.safetensors", model) == "Stored the model svm."
-    assert "svm" in app.selectbox(key="library-models").options
+    assert "damaged" in imported(app, "cut.safetensors", model[:-9])
+    assert "Stored the model svm." in imported(app, "svm.bin", model)
+    assert app.selectbox(key="models.name").value == "svm"
+    assert "Import" not in [button.label for button in app.button]
 
-    app.radio(key="import-sort").set_value("A file of posts").run()
-    imported(app, "import-posts-file", "声.csv", "Tweet;Sentiment\n最高です;positive\n".encode())
-    assert load_posts("声").posts[["text", "label"]].to_numpy().tolist() == [["最高です", "positive"]]
+    imported(app, "声.csv", "Tweet;Sentiment;Shop\n最高です;positive;梅田\n".encode())
+    stored = load_posts("声").original[["text", "label", "Shop"]]
+    assert stored.to_numpy().tolist() == [["最高です", "positive", "梅田"]]
+    assert "Stored the data set notes." in imported(app, "notes.txt", b"top 10 11\nscore 3 2\n")
 
-    app.radio(key="import-sort").set_value("Word vectors").run()
-    imported(app, "import-vectors", "glove.txt", b"good 0.5 1.0\nbad -0.5 1.0\n")
+    assert labelled(chosen(app, "glove.txt", b"good 0.5 1.0\nbad -0.5 1.0\n").button, "Import").disabled
+    press(app.selectbox(key="import.lang").set_value("English").run(), "Import")
     assert load_vectors("glove").words == ["good", "bad"]
 
 
@@ -56,5 +63,5 @@ def test_only_a_local_app_shows_its_folder_or_imports_a_model_that_names_one(
     HubModel(str(tmp_path)).save(tmp_path / "pointer.safetensors")
     app = open_page("library")
     assert (str(home) in app.caption[0].value.replace("\\", "")) != shared
-    imported(app, "import-export", "pointer.safetensors", (tmp_path / "pointer.safetensors").read_bytes())
+    imported(app, "pointer.safetensors", (tmp_path / "pointer.safetensors").read_bytes())
     assert Workspace().has("models", "pointer") != shared

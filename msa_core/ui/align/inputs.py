@@ -9,13 +9,14 @@ from msa_core.alignment.aligner import Aligner
 from msa_core.alignment.dictionaries import read_dictionary
 from msa_core.alignment.induced import BUILT_IN, INDUCE_TASK, INDUCED, dictionary_from, induced_file
 from msa_core.alignment.packaged import PACKAGED, Pair
-from msa_core.data import NamedBytes
 from msa_core.embeddings.building import vectors_from
 from msa_core.embeddings.encoded import ENCODER_MEGABYTES
 from msa_core.embeddings.vectors import Vectors
 from msa_core.languages import language_name
+from msa_core.ui.align.state import AlignState, PairsChoice
 from msa_core.ui.common.job_view import offer_job
 from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.upload import upload_file
 from msa_core.workspace import Workspace
 
 PAIRS_HELP = "A MUSE file or a two-column CSV, in either column order."
@@ -32,29 +33,33 @@ def cached_vectors(name: str) -> Vectors:
     return _opened(*_version(name))
 
 
-def chosen_aligner(target_name: str, source_name: str) -> Aligner | None:
+def chosen_aligner(state: AlignState, source_name: str) -> Aligner | None:
     """Ask for one language's dictionary, and return its aligner; None while the pairs are missing."""
+    target_name = state.target
     target, source = cached_vectors(target_name), cached_vectors(source_name)
     lang, name = source.lang, language_name(source.lang)
     choices = {_FILE: "My file", INDUCED: "Found by the encoder"}
     if lang in PACKAGED and target.lang == "en":
         choices = {BUILT_IN: PACKAGED[lang].title, **choices}
+    languages = f"{lang}-{target.lang}"
+    pairs = state.dictionaries.setdefault(languages, PairsChoice(f"pairs-{languages}"))
     choice = st.radio(
         f"{name} word pairs",
         list(choices),
         format_func=choices.__getitem__,
         horizontal=True,
-        key=f"pairs-{lang}",
+        **pairs.bind("origin", choices),
     )
     versions = _version(target_name), _version(source_name)
     with errors_shown():
         if choice == _FILE:
-            upload = st.file_uploader(f"{name} dictionary", key=f"dictionary-{lang}", help=PAIRS_HELP)
-            if upload is None:
+            file = upload_file(pairs, "file", f"{name} dictionary", help=PAIRS_HELP)
+            if file is None:
                 return None
-            file = NamedBytes(upload.name, upload.getvalue())
             return _aligner(
-                *versions, hashlib.sha256(file.data).hexdigest(), lambda: read_dictionary(file, lang)
+                *versions,
+                hashlib.sha256(file.data).hexdigest(),
+                lambda: read_dictionary(file, lang, target.lang),
             )
         if choice == INDUCED and not induced_file(target, source).is_file():
             st.caption(

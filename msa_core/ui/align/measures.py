@@ -28,7 +28,9 @@ from msa_core.data.writing import table_bytes
 from msa_core.embeddings.store import vec_bytes
 from msa_core.jobs.names import unused_path
 from msa_core.languages import language_name
-from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.align.state import AlignState
+from msa_core.ui.common.messages import errors_shown, literal, rerun_saying, show_said
+from msa_core.ui.common.pickers import choose_name
 
 _LISTED_PAIRS = 8
 _NO_TOOLBAR = {"displayModeBar": False}
@@ -71,13 +73,14 @@ def show_summary(results: Sequence[Result]) -> None:
     st.info("\n\n".join([warning, *readings]))
 
 
-def show_shift(results: Sequence[Result]) -> None:
+def show_shift(state: AlignState, results: Sequence[Result]) -> None:
     """Show one language's histograms, and two maps compared pair by pair."""
     by_method = {each.method: each for each in results}
     compared = list(by_method)[:2]
     if len(results) > 2:
+        bound = state.bind("paired_maps", by_method)
         compared = st.multiselect(
-            "Two maps, pair by pair", by_method, compared, method_title, max_selections=2
+            "Two maps, pair by pair", by_method, format_func=method_title, max_selections=2, **bound
         )
     left, right = st.columns(2)
     left.plotly_chart(angle_histogram(results), key="angle-histogram", config=_NO_TOOLBAR)
@@ -92,16 +95,16 @@ def show_shift(results: Sequence[Result]) -> None:
         right.caption("Choose a second map to set the two against each other, pair by pair.")
 
 
-def show_extremes(results: Sequence[Result], target: str) -> None:
+def show_extremes(state: AlignState, results: Sequence[Result], target: str) -> None:
     """Show the pairs that one map helped most and least."""
     by_method = {each.method: each for each in results}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = st.segmented_control(
             "Pairs under",
             list(by_method),
-            default=results[-1].method,
             required=True,
             format_func=method_title,
+            **state.bind("listed_map", by_method),
         )
         table = pair_table(by_method[method])
         st.space("stretch")
@@ -129,13 +132,14 @@ def show_coverage(aligner: Aligner) -> None:
     coverage, frequent = aligner.pivots.coverage, f"Of the {FREQUENT_WORDS:,} most frequent words."
     tiles = (
         ("Dictionary pairs", f"{coverage.entries:,}", None),
-        ("With both words in the vectors", f"{coverage.in_vocabulary:,}", None),
+        ("In the vectors", f"{coverage.in_vocabulary:,}", "Pairs with both words in the vectors."),
         ("Usable pivots", f"{coverage.pivots:,}", "One pair for each plain target word."),
-        (f"{language_name(aligner.target.lang)} words covered", f"{coverage.frequent_target:.0%}", frequent),
-        (f"{language_name(aligner.source.lang)} words covered", f"{coverage.frequent_source:.0%}", frequent),
+        (f"{language_name(aligner.target.lang)} covered", f"{coverage.frequent_target:.0%}", frequent),
+        (f"{language_name(aligner.source.lang)} covered", f"{coverage.frequent_source:.0%}", frequent),
     )
-    for column, (name, value, why) in zip(st.columns(len(tiles)), tiles, strict=True):
-        column.metric(name, value, help=why, border=True)
+    with st.container(horizontal=True):
+        for name, value, why in tiles:
+            st.metric(name, value, help=why, border=True)
 
 
 def show_curves(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval: str) -> None:
@@ -154,15 +158,15 @@ def show_curves(aligner: Aligner, methods: Sequence[str], pairs: int, retrieval:
         )
 
 
-def show_saving(aligners: Sequence[Aligner], methods: Sequence[str], pairs: int, retrieval: str) -> None:
+def show_saving(state: AlignState, aligners: Sequence[Aligner]) -> None:
     """Offer to save one result as a named space, or to download its vectors."""
+    pairs, retrieval = state.pairs, state.retrieval
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        method = st.selectbox("Map to keep", methods, len(methods) - 1, method_title, width=200)
-        name = (
-            st.text_input("Name of the space", placeholder=f"{method}-{pairs}", width=280)
-            or f"{method}-{pairs}"
-        )
-        saving = st.button("Save space", type="primary")
+        bound = state.bind("kept_map", state.maps)
+        method = st.selectbox("Map to keep", state.maps, format_func=method_title, width=160, **bound)
+        with st.container(width=220):
+            name, free = choose_name(state, "name", "Name of the space", "spaces", f"{method}-{pairs}")
+        saving = st.button("Save space", f"save-space-{free}", type="primary")
         st.space("stretch")
 
         def download(lang: str) -> bytes:
@@ -173,7 +177,8 @@ def show_saving(aligners: Sequence[Aligner], methods: Sequence[str], pairs: int,
             st.download_button(
                 file, partial(download, lang), file, icon=":material/download:", on_click="ignore"
             )
+    show_said("space")
     if saving:
         with errors_shown():
             save_space(joined_space(aligners, method, pairs, retrieval), unused_path("spaces", name))
-            st.success(f"Saved {literal(name)}. Look at it on Explore, or train on it on Train.")
+            rerun_saying("space", f"Saved {name}. Look at it on Explore, or train on it on Train.")

@@ -7,66 +7,88 @@ import streamlit as st
 from msa_core.data import NamedBytes
 from msa_core.embeddings.building import checked_language
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
-from msa_core.embeddings.store import load_vectors, save_vectors, vec_bytes
+from msa_core.embeddings.store import load_vectors, vec_bytes
+from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
 from msa_core.jobs.names import unused_path
-from msa_core.ui.align.inputs import stored_vectors
+from msa_core.library import store_vectors
+from msa_core.ui.align.inputs import cached_vectors, stored_vectors
+from msa_core.ui.align.state import AlignState, VectorsChoice
 from msa_core.ui.common.access import is_exposed
-from msa_core.ui.common.messages import errors_shown, literal
-from msa_core.workspace import Workspace
+from msa_core.ui.common.messages import errors_shown, rerun_saying, show_said
+from msa_core.ui.common.pickers import choose_language
+from msa_core.ui.common.upload import upload_file
+from msa_core.workspace.server_paths import typed_path
 
-LANGUAGE_HINT = "A code or a name, such as nl or Dutch"
-VECTORS_HELP = "fastText .vec or .bin, word2vec text or binary, or GloVe; gzipped or not."
-
-
-def file_or_path(label: str, key: str, why: str) -> NamedBytes | Path | None:
-    """Ask for an upload or, where only this machine can reach the app, a typed path."""
-    upload = st.file_uploader(label, key=key, help=why)
-    typed = ""
-    if not is_exposed():
-        typed = st.text_input("Or its path on this machine", key=f"{key}-path", help="Best for large files.")
-    if upload is not None:
-        return NamedBytes(upload.name, upload.getvalue())
-    return Path(typed.strip().strip("\"'")).expanduser() if typed.strip() else None
+_ORIGINS = {"upload": "An upload", "path": "A path on this machine", "stored": "The Library"}
+_HELP = "fastText .vec or .bin, word2vec text or binary, or GloVe; gzipped or not."
 
 
-def needed(file: NamedBytes | Path | None, what: str) -> NamedBytes | Path:
-    """Return the file, or raise if the user gave none."""
-    if file is None:
-        raise MsaError(f"The {what} is missing.", "Choose a file first.")
-    return file
+def choose_vectors(choice: VectorsChoice, offer_stored: bool = False) -> None:
+    """Ask where the vectors come from, and show that input alone, so that no other can be taken for it."""
+    origins = ["upload", *["path"] * (not is_exposed()), *["stored"] * offer_stored]
+    bound = choice.bind("origin", origins)
+    if len(origins) > 1:
+        st.radio("Word vectors from", origins, format_func=_ORIGINS.__getitem__, horizontal=True, **bound)
+    if choice.origin == "stored":
+        names = list(stored_vectors())
+        st.selectbox("Stored vectors", names, None, **choice.bind("stored", [None, *names]))
+        return
+    if choice.origin == "upload":
+        upload_file(choice, "file", "Vector file", help=_HELP)
+    else:
+        st.text_input("Path of the vector file", help=f"Best for large files. {_HELP}", **choice.bind("path"))
+    choose_language(choice, "lang", "Language of the vectors")
 
 
-def import_form() -> None:
-    """Read a vector file into the workspace."""
-    with st.form("import-vectors"):
-        st.markdown("**Import a vector file**")
-        file = file_or_path("Vector file", "vector-file", VECTORS_HELP)
-        lang = st.text_input("Language of the vectors", placeholder=LANGUAGE_HINT)
-        name = st.text_input("Name for the vectors", placeholder="The file's name")
-        limit = st.number_input("Most words to keep", 100, DEFAULT_LIMIT, DEFAULT_LIMIT, 10_000)
-        submitted = st.form_submit_button("Import", type="primary")
-    if submitted:
-        with errors_shown(), st.spinner("Reading the vectors"):
-            file, lang = needed(file, "vector file"), checked_language(lang)
-            path = unused_path("vectors", name or Workspace().free_name("vectors", Path(file.name).stem))
-            vectors = read_vectors(file, lang, limit)
-            save_vectors(vectors, path)
-            size = f"{len(vectors.words):,} words of {vectors.dimensions} dimensions"
-            st.success(literal(f"Imported {path.stem}: {size}. Choose it under Compare maps."))
-            for note in vectors.meta["notes"]:
-                st.warning(literal(note))
+def chosen_vectors(choice: VectorsChoice, limit: int) -> Vectors:
+    """Read the vectors that :func:`choose_vectors` shows."""
+    if choice.origin == "stored" and choice.stored:
+        return cached_vectors(choice.stored)
+    file = _file(choice)
+    if not choice.lang:
+        raise MsaError("The vectors' language is missing.", "Choose it.")
+    return read_vectors(file, checked_language(choice.lang), limit)
 
 
-def export_row() -> None:
-    """Download any stored vectors as ``.vec``."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Export vectors", list(stored_vectors()), width=280)
-        if name:
-            st.download_button(
-                "Download .vec",
-                lambda: vec_bytes(load_vectors(name)),
-                f"{name}.vec",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+def _file(choice: VectorsChoice) -> NamedBytes | Path:
+    if choice.origin == "upload" and choice.file:
+        return choice.file
+    if choice.origin == "path" and choice.path.strip():
+        return typed_path(choice.path)
+    raise MsaError("The vector file is missing.", "Choose one first.")
+
+
+def own_vectors_section(state: AlignState) -> None:
+    """Draw the form that imports a vector file, beside the download of any stored vectors."""
+    left, right = st.columns(2, gap="large")
+    with left, errors_shown():
+        show_said("own-vectors")
+        _import_form(state)
+    with right, st.container(horizontal=True, vertical_alignment="bottom"):
+        names = list(stored_vectors())
+        name = st.selectbox("Export vectors", names, width=280, **state.bind("exported", names))
+        st.download_button(
+            "Download .vec",
+            lambda: vec_bytes(load_vectors(name)),
+            f"{name}.vec",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    right.caption("To learn vectors from raw posts, go to the Train page.")
+
+
+def _import_form(state: AlignState) -> None:
+    form = state.importing
+    choose_vectors(form.vectors)
+    st.text_input("Name for the vectors", placeholder="The file's name", **form.bind("name"))
+    st.number_input("Most words to keep", 100, DEFAULT_LIMIT, step=10_000, **form.bind("limit"))
+    if st.button("Import", type="primary"):
+        with st.spinner("Reading the vectors"):
+            name = unused_path("vectors", form.name).stem if form.name.strip() else None
+            vectors = chosen_vectors(form.vectors, form.limit)
+            name = store_vectors(vectors, _file(form.vectors).name, name)
+            state.reset("importing")
+        size = f"{len(vectors.words):,} words of {vectors.dimensions} dimensions"
+        words = f"Imported {name}: {size}. Choose it under Compare maps."
+        rerun_saying("own-vectors", words, vectors.meta["notes"])

@@ -1,5 +1,6 @@
 """A job on a page: its progress, curves and time left, with cancel and resume."""
 
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from msa_core.jobs import Job
 from msa_core.ui.common.messages import errors_shown, literal
 
 POLL_SECONDS = 1.5
+_RECENT_SECONDS = 3 * 24 * 3600
 
 
 def job_panel(job_id: str, curves: bool = True) -> Job | None:
@@ -37,15 +39,27 @@ def job_panel(job_id: str, curves: bool = True) -> Job | None:
             )
         else:
             st.info(literal(f"{job.title}: cancelled at {job.fraction:.0%}."), icon=":material/cancel:")
-        if st.button(
-            "Resume", f"resume-{job.id}", "Goes on from the last checkpoint.", icon=":material/replay:"
-        ):
-            with errors_shown():
-                jobs.resume(job.id)
-                st.rerun()
+        with errors_shown():
+            _resume_or_delete(job)
     if curves:
         show_curves(job)
     return job
+
+
+def _resume_or_delete(job: Job) -> None:
+    with st.container(horizontal=True):
+        why = "Goes on from the last checkpoint."
+        resume = st.button("Resume", f"resume-{job.id}", why, icon=":material/replay:")
+        why = "Removes its inputs and checkpoints, and frees the name that it holds."
+        delete = st.button("Delete the job", f"delete-{job.id}", why, icon=":material/delete:")
+    if resume or delete:
+        (jobs.resume if resume else jobs.remove)(job.id)
+        st.rerun()
+
+
+def recent_jobs() -> list[Job]:
+    """Return the active jobs and those of the last few days, from the newest."""
+    return [job for job in jobs.list_jobs() if job.active or time.time() - job.queued < _RECENT_SECONDS]
 
 
 def duration(seconds: float) -> str:
@@ -93,6 +107,6 @@ def offer_job(
     job = next((each for each in jobs.list_jobs(task) if each.arguments == arguments), None)
     if job is not None and job.status != "done":
         job_panel(job.id, curves=False)
-    elif st.button(label, f"start-{task}-{title}", type="primary"):
+    elif st.button(label, f"start-{task}-{arguments}", type="primary"):
         jobs.submit(task, arguments, title, prepare)
         st.rerun()

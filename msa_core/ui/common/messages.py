@@ -1,8 +1,9 @@
 """Showing words that may hold a user's text, which must never be read as Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 import streamlit as st
 
@@ -27,3 +28,17 @@ def errors_shown() -> Iterator[None]:
         yield
     except MsaError as error:
         st.error(literal(error), icon=":material/error:")
+
+
+def rerun_saying(place: str, success: str, warnings: Iterable[object] = ()) -> NoReturn:
+    """Redraw the page, as after emptying a form, with these words where ``show_said(place)`` stands."""
+    st.session_state[f"said-{place}"] = success, list(warnings)
+    st.rerun()
+
+
+def show_said(place: str) -> None:
+    """Show, once, what :func:`rerun_saying` left for this place."""
+    if said := st.session_state.pop(f"said-{place}", None):
+        st.success(literal(said[0]))
+        for warning in said[1]:
+            st.warning(literal(warning))

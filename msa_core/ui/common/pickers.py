@@ -1,11 +1,14 @@
 """Choosing a model, a space or a language. Loaded models are shared between sessions; nothing else is."""
 
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
 
+from msa_core.embeddings.building import checked_language
 from msa_core.errors import MsaError
-from msa_core.languages import LANGUAGES, language_code, language_name
+from msa_core.jobs.names import free_name
+from msa_core.languages import LANGUAGES, language_name
 from msa_core.models.base import Model
 from msa_core.models.loading import HUB_PREFIX, load_model
 from msa_core.ui.common.access import is_exposed
@@ -26,9 +29,10 @@ _HUB_ADDRESS = "https://huggingface.co/"
 _CHOSEN = "chosen-model"
 
 
-def item_names(category: str) -> list[str]:
-    """List the names of a category's items that can be opened, shipped ones first."""
-    return [entry.name for entry in Workspace().entries(category) if entry.problem is None]
+def item_names(category: str, kinds: Collection[str] = ()) -> list[str]:
+    """List a category's items that can be opened, shipped ones first. ``kinds`` narrows models."""
+    usable = (entry for entry in Workspace().entries(category) if entry.problem is None)
+    return [entry.name for entry in usable if not kinds or entry.meta.get("kind") in kinds]
 
 
 def prefer_model(name: str) -> None:
@@ -59,9 +63,11 @@ def model_picker(key: str, label: str = "Model", default: str | None = None) -> 
     return model
 
 
-def choose_item(state: State, name: str, category: str, label: str, **options: Any) -> str:
+def choose_item(
+    state: State, name: str, category: str, label: str, kinds: Collection[str] = (), **options: Any
+) -> str:
     """Ask for one of the workspace's items, into the field ``name``. An empty field takes the first."""
-    names = item_names(category)
+    names = item_names(category, kinds)
     if not (chosen := getattr(state, name) or next(iter(names), "")):
         raise MsaError(f"There is no {CATEGORIES[category].noun} yet.", "Import one in the Library.")
     setattr(state, name, chosen)
@@ -77,31 +83,45 @@ def gone(category: str, name: str) -> MsaError:
     return MsaError(f"The {noun} '{name}' is no longer in the Library, or is damaged.", "Choose another.")
 
 
+def choose_model_name(state: State, name: str, label: str = "Model") -> str | None:
+    """Ask for a stored model or a hub classifier, into the field ``name``; None while none can be used."""
+    names, chosen = item_names("models"), getattr(state, name)
+    options = list(dict.fromkeys([*names, chosen, HUB_PREFIX]))
+    st.selectbox(label, options, format_func=model_label, **state.bind(name))
+    with errors_shown():
+        if chosen == HUB_PREFIX:
+            if typed := hub_classifier(f"{state.key(name)}-hub"):
+                setattr(state, name, typed)
+                st.rerun()
+        elif chosen in names or chosen.startswith(HUB_PREFIX):
+            return str(chosen)
+        else:
+            raise gone("models", chosen)
+    return None
+
+
+def model_label(name: str) -> str:
+    """Return a model's name with its hint, which is for the shipped model only."""
+    own = name in _HINTS and name != HUB_PREFIX and Workspace().shipped_name("models", name) != name
+    return name if own else _HINTS.get(name, name)
+
+
 def choose_model(state: State, name: str, label: str = "Model") -> Model | None:
     """Ask for a model, into the field ``name``, and load it. A missing one is never swapped for another.
 
     Return None, having said why, while the model is missing, or waits for a name or for a download.
     """
-    names, chosen, key = item_names("models"), getattr(state, name), state.key(name)
-    options = list(dict.fromkeys([*names, chosen, HUB_PREFIX]))
-    st.selectbox(label, options, format_func=lambda each: _HINTS.get(each, each), **state.bind(name))
-    with errors_shown():
-        if chosen == HUB_PREFIX:
-            if typed := hub_classifier(f"{key}-hub"):
-                setattr(state, name, typed)
-                st.rerun()
-            return None
-        if chosen not in names and not chosen.startswith(HUB_PREFIX):
-            raise gone("models", chosen)
-        model = cached_model(chosen)
-        repo = getattr(model, "repo", "")
-        return model if not repo or downloaded(repo, key) else None
+    if chosen := choose_model_name(state, name, label):
+        with errors_shown():
+            model = cached_model(chosen)
+            repo = getattr(model, "repo", "")
+            return model if not repo or downloaded(repo, state.key(name)) else None
     return None
 
 
-def hub_classifier(key: str) -> str:
+def hub_classifier(key: str, on_change: Callable[[], None] | None = None) -> str:
     """Ask for a hub classifier, and return it as ``hf:OWNER/NAME``; empty until there is one."""
-    typed = st.text_input("Classifier on the hub", key=key, placeholder="OWNER/NAME")
+    typed = st.text_input("Classifier on the hub", key=key, on_change=on_change, placeholder="OWNER/NAME")
     repo = typed.strip().removeprefix(HUB_PREFIX).removeprefix(_HUB_ADDRESS).strip()
     if not repo:
         st.caption("Any sentiment classifier will do. Its labels are matched by name.")
@@ -130,7 +150,7 @@ def downloaded(repo: str, key: str) -> bool:
     with st.spinner("Looking for the model's files"):
         missing = download.missing_bytes(repo)
     if missing:
-        notice = st.empty()
+        notice, bar = st.empty(), st.empty()
         with notice.container():
             st.info(
                 f"This model needs a one-time download of {missing / 1e6:,.0f} MB from the Hugging Face "
@@ -141,21 +161,16 @@ def downloaded(repo: str, key: str) -> bool:
                 return False
 
         def report(fraction: float, message: str = "", **metrics: float) -> None:
-            notice.progress(min(max(fraction, 0.0), 1.0), literal(message or "Downloading"))
+            bar.progress(min(max(fraction, 0.0), 1.0), literal(message or "Downloading"))
 
         report(0.0)
-        download.fetch(repo, report)
+        try:
+            download.fetch(repo, report)
+        finally:
+            bar.empty()  # After a failure the button stays, to try again.
         notice.empty()
     st.session_state["downloaded-repos"].add(repo)
     return True
-
-
-def space_picker(key: str, label: str = "Space") -> str:
-    """Ask for a space of aligned word vectors, and return its name."""
-    names = item_names("spaces")
-    if not names:
-        raise MsaError("There is no space yet.", "Fit one on the Align page, or import one in the Library.")
-    return st.selectbox(label, names, key=key, help="Word vectors of several languages, aligned.")
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the model")
@@ -163,12 +178,21 @@ def _opened(name: str, version: int) -> Model:
     return load_model(name)
 
 
-def language_choice(key: str, label: str = "Language") -> str:
-    """Ask for a language, and return its ISO 639-1 code."""
-    names = [language_name(code) for code in LANGUAGES]
+def choose_language(state: State, name: str, label: str = "Language", empty: str = "Choose") -> str | None:
+    """Ask for a language, into the field ``name``, and return its ISO 639-1 code; None until there is one."""
+    names = dict.fromkeys(filter(None, [*map(language_name, LANGUAGES), getattr(state, name)]))
     hint = "For another language, type its name or two-letter code."
-    written = st.selectbox(label, names, key=key, accept_new_options=True, help=hint)
-    code = language_code(written)
-    if code is None:
-        raise MsaError(f"'{written}' names no language known here.", "Type its two-letter code, such as ko.")
-    return code
+    st.selectbox(
+        label, names, None, accept_new_options=True, placeholder=empty, help=hint, **state.bind(name)
+    )
+    return checked_language(written) if (written := getattr(state, name)) else None
+
+
+def choose_name(state: State, name: str, label: str, category: str, wanted: str) -> tuple[str, str]:
+    """Ask for a new item's name, and return it with the free name that stands in while none is typed.
+
+    Put the second in the key of the button that makes the item: a late second click then finds no button.
+    """
+    free = free_name(category, wanted)
+    st.text_input(label, placeholder=free, **state.bind(name))
+    return getattr(state, name).strip() or free, free

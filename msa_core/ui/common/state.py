@@ -15,6 +15,7 @@ import msgspec
 import streamlit as st
 
 from msa_core.ui.common.browser_tab import current_tab
+from msa_core.ui.common.messages import errors_shown
 
 T = TypeVar("T")
 S = TypeVar("S", bound="State")
@@ -99,6 +100,16 @@ class State:
         return next((each for each in (value, default) if each in options), next(iter(options), None))
 
 
+@dataclass
+class Part(State):
+    """A part of a page that may stand on it more than once, each with its own ``prefix``."""
+
+    prefix: str = ""
+
+    def key(self, name: str) -> str:
+        return f"{self.prefix}.{name}"
+
+
 def state_of(kind: type[S]) -> S:
     """Return this tab's state of that class, such as another page's before a switch to it."""
     states = current_tab().states
@@ -116,6 +127,14 @@ def page_state(kind: type[S]) -> S:
         st.warning(f"The address holds an unknown value for `{name}`, so the default is shown.")
     tab.follow(state.address)
     return state
+
+
+def show_tabs(state: State, name: str, sections: Mapping[str, Callable[[], object]]) -> None:
+    """Draw tabs that are bound to a field, and run the open one's section only."""
+    tabs = st.tabs(list(sections), **state.bind(name, sections))
+    opened = getattr(state, name)
+    with tabs[list(sections).index(opened)], errors_shown():
+        sections[opened]()
 
 
 def _forked(value: Any) -> Any:

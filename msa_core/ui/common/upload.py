@@ -10,6 +10,7 @@ import streamlit as st
 from msa_core.data import AmbiguityError, NamedBytes, PostTable
 from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.errors import Message
+from msa_core.labels import TOWARD
 from msa_core.ui.common.messages import literal
 from msa_core.ui.common.state import State, state_of
 from msa_core.ui.common.upload_labels import labels_settled, meaning_form
@@ -23,6 +24,7 @@ _ROLES = {
     "lang": "Language",
     "label": "Label",
     "rating": "Rating",
+    "target": "Target",
 }
 _DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 _ENCODINGS = {
@@ -97,7 +99,7 @@ def show_upload(
         st.warning("No column looks like labels. Choose the label or rating column below.")
     stuck = upload.problem is not None and not isinstance(upload.problem, AmbiguityError)
     with st.expander("Preview and change the columns", expanded=unlabelled or stuck):
-        _column_choices(upload)
+        _column_choices(upload, need_labels)
         if table is not None:
             _preview(table)
         _file_choices(upload)
@@ -159,11 +161,13 @@ def _show_problem(upload: Upload) -> None:
         st.error(literal(problem), icon=":material/error:")
 
 
-def _column_choices(upload: Upload) -> None:
+def _column_choices(upload: Upload, need_labels: bool) -> None:
     if not upload.names:
         return
     with st.container(horizontal=True):
         for role, title in _ROLES.items():
+            if role == "target" and not need_labels:
+                continue
             absent = {} if role == "text" else {"": "Detect" if role == "lang" else "None"}
             choices = {**absent, **{name: name for name in upload.names}}
             _select(upload, title, f"{role}_column", choices, upload.roles.get(role, ""), "column", 190)
@@ -227,7 +231,7 @@ def _preview(table: PostTable) -> None:
     head = table.posts.head(_PREVIEW_ROWS)
     titles = {
         role: title
-        for role, title in {**_ROLES, "id": "Id"}.items()
+        for role, title in {**_ROLES, TOWARD: "Target", "id": "Id"}.items()
         if role in head and head[role].notna().any()
     }
     shown = head[list(titles)].astype("str").fillna("")

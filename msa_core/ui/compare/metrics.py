@@ -17,29 +17,31 @@ from msa_core.evaluation.significance import LEVEL, in_points
 from msa_core.labels import RATING_NAMES, SENTIMENTS
 from msa_core.languages import language_name
 from msa_core.ui.common.messages import literal
+from msa_core.ui.compare.state import CompareState
 
 Metrics = Mapping[str, Mapping[str, Any]]
 
 _ALL = "all"
+_AXIS_PIXELS, _CELL_PIXELS = 110, 72
 _SCALES = {
-    "confusion": ("Sentiment", list(SENTIMENTS), 3),
-    "rating_confusion": ("Five-point strength", list(RATING_NAMES.values()), 2),
+    "confusion": ("Sentiment", list(SENTIMENTS)),
+    "rating_confusion": ("Five-point strength", list(RATING_NAMES.values())),
 }
 
 
-def show_side_by_side(runs: SideBySide, key: str) -> str | None:
+def show_side_by_side(state: CompareState, runs: SideBySide, key: str) -> str | None:
     """Show the comparison, and return the language that the user chose; None for all."""
     lang = None
     if len(runs.langs) > 1:
         names = {_ALL: "All languages"} | {each: literal(language_name(each)) for each in runs.langs}
-        chosen = _choice("Language", names, f"{key}-lang")
+        chosen = _choice(state, "lang", "Language", names)
         lang = None if chosen == _ALL else chosen
     metrics = runs.within(lang)
     _score_table(metrics, runs.metrics)
     _paired_tests(runs, lang)
     if len(runs.langs) > 1:
-        _by_language(runs.metrics, key)
-    _confusion(metrics, key)
+        _by_language(state, runs.metrics, key)
+    _confusion(state, metrics, key)
     _confidence(metrics, key)
     return lang
 
@@ -49,15 +51,14 @@ def show_chart(figure: go.Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
-def _choice(label: str, titles: Mapping[str, str], key: str) -> str:
+def _choice(state: CompareState, name: str, label: str, titles: Mapping[str, str]) -> str:
     chosen = st.segmented_control(
         label,
         list(titles),
-        default=next(iter(titles)),
         required=True,
         format_func=titles.__getitem__,
-        key=f"{key}-{'-'.join(titles)}",
         label_visibility="collapsed",
+        **state.bind(name, titles),
     )
     return str(chosen)
 
@@ -97,30 +98,31 @@ def _paired_tests(runs: SideBySide, lang: str | None) -> None:
         st.markdown(f"**{literal(name)}** {verdict} **{first}** on these posts: {literal(in_points(test))}.")
 
 
-def _by_language(metrics: Metrics, key: str) -> None:
+def _by_language(state: CompareState, metrics: Metrics, key: str) -> None:
     measures = measures_in(each for own in metrics.values() for each in own["by_lang"].values())
     if not measures:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("By language", anchor=False, width="content")
-        measure = _choice("Measure", {name: MEASURES[name].title for name in measures}, f"{key}-measure")
+        measure = _choice(state, "measure", "Measure", {name: MEASURES[name].title for name in measures})
     st.caption(MEASURES[measure].meaning)
     show_chart(score_intervals(metrics, measure), f"{key}-intervals")
 
 
-def _confusion(metrics: Metrics, key: str) -> None:
+def _confusion(state: CompareState, metrics: Metrics, key: str) -> None:
     scales = {name: each[0] for name, each in _SCALES.items() if any(name in own for own in metrics.values())}
     if not scales:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("What is mistaken for what", anchor=False, width="content")
-        scale = _choice("Scale", scales, f"{key}-scale") if len(scales) > 1 else next(iter(scales))
-    _, classes, max_columns = _SCALES[scale]
-    abreast = min(max(len(metrics), 2), max_columns)
+        scale = _choice(state, "scale", "Scale", scales) if len(scales) > 1 else next(iter(scales))
+    classes, row = _SCALES[scale][1], st.container(horizontal=True, gap="medium")
     for number, (name, own) in enumerate(metrics.items()):
-        if number % abreast == 0:
-            columns = st.columns(abreast, gap="large")
-        with columns[number % abreast]:
+        # Each matrix gets the width that its labels need, and the row wraps.
+        with (
+            row,
+            st.container(width=_AXIS_PIXELS + _CELL_PIXELS * (len(classes) + bool(own.get("unscored")))),
+        ):
             st.markdown(f"**{literal(name)}**")
             if scale in own:
                 show_chart(confusion_matrix(own[scale], classes), f"{key}-confusion-{number}")

@@ -9,6 +9,7 @@ from msa_core.papers.display import leading_rows, metric_title, paper_tables
 from msa_core.papers.runs import own_path
 from msa_core.ui.common.messages import literal
 from msa_core.ui.compare.metrics import show_chart
+from msa_core.ui.compare.state import CompareState
 
 _ABOUT = {
     "lu2018": "Does one CNN over mapped word vectors beat translation and a model for each language? These "
@@ -19,22 +20,17 @@ _ABOUT = {
 _BADGES = {True: ("blue", "check"), False: ("orange", "close"), None: ("gray", "help")}
 
 
-def paper_section(paper: str) -> None:
+def paper_section(paper: str, state: CompareState) -> None:
     """Show a paper's claims, then each of its tables."""
     st.write(_ABOUT[paper])
-    paths = {"Shipped results": shipped_path(paper), "Your last rerun": own_path(paper)}
-    found = [name for name, path in paths.items() if path.is_file()]
-    if len(found) > 1:
-        found = [
-            st.radio("Results", found, horizontal=True, key=f"{paper}-results", label_visibility="collapsed")
-        ]
-    if found and (results := read_results(paths[found[0]])):
+    own = own_path(paper).is_file() and st.toggle("Show my last rerun instead", **state.bind("rerun"))
+    if results := read_results(own_path(paper) if own else shipped_path(paper)):
         if results["quick"]:
             st.warning("This was a quick run, on fewer folds, seeds and rows. Its scores are rough.")
         st.subheader("The paper's claims", anchor=False)
         for claim in results["claims"]:
             colour, icon = _BADGES[claim["held"]]
-            verdict, words = st.columns([1, 7])
+            verdict, words = st.columns([1, 5])
             verdict.markdown(f":{colour}-badge[:material/{icon}: {VERDICTS[claim['held']]}]")
             words.markdown(f"**{literal(claim['claim'])}**  \n:gray[{literal(claim['evidence'])}]")
         for number, table in enumerate(paper_tables(paper, results["rows"])):

@@ -6,18 +6,20 @@ import streamlit as st
 
 from msa_core.charts.style import MAX_RUNS, SENTIMENT_COLOURS
 from msa_core.data.writing import MIME_TYPES, table_bytes
+from msa_core.errors import MsaError
 from msa_core.evaluation.results import read_results, shipped_path
 from msa_core.evaluation.runs import EvaluationRun, load_run
 from msa_core.evaluation.side_by_side import SideBySide, disagreements, on_common_posts
 from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
 from msa_core.recipes.scores import FIVE_POINTS
-from msa_core.ui.common.messages import errors_shown
+from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.pickers import gone
 from msa_core.ui.compare.metrics import show_side_by_side
 from msa_core.ui.compare.scoring import scoring_form, scoring_progress
+from msa_core.ui.compare.state import CompareState
 from msa_core.workspace import Workspace
 
-_CHOSEN = "compare-runs"
 _SHOWN_POSTS = 1000
 _TESTS = {
     "headline": (
@@ -32,22 +34,28 @@ _TESTS = {
 }
 
 
-def runs_section() -> None:
+def runs_section(state: CompareState) -> None:
     """Show the scoring form, the choice of runs, and their comparison."""
+    form = st.container()
+    finished = scoring_progress(state)
     entries = {entry.name: entry for entry in Workspace().entries("runs") if entry.problem is None}
-    with st.expander("Score models on labelled posts", expanded=not entries), errors_shown():
-        scoring_form()
-    finished = scoring_progress()
+    in_use = state.posts.upload is not None or bool(state.posts.stored)
+    with form, st.expander("Score models on labelled posts", in_use or not entries), errors_shown():
+        scoring_form(state)
     if not entries:
         st.caption("A run is one model's answers on labelled posts. Yours will appear here, side by side.")
         return
-    if finished or _CHOSEN not in st.session_state:
-        # The runs on the newest posts, from the oldest, so that the first is the one to beat.
-        data = next(iter(entries.values())).meta.get("data")
-        st.session_state[_CHOSEN] = [name for name in entries if entries[name].meta.get("data") == data][::-1]
-    st.session_state[_CHOSEN] = [name for name in st.session_state[_CHOSEN] if name in entries][-MAX_RUNS:]
+    if finished or not (state.runs or state.runs_chosen):
+        # From the oldest, so that the first is the one to beat.
+        hashes = {name: _posts_hash(name, entry.digest) for name, entry in entries.items()}
+        newest = hashes.get(finished[-1] if finished else "", next(iter(hashes.values())))
+        state.runs = [name for name in reversed(hashes) if hashes[name] == newest]
+    for name in set(state.runs) - entries.keys():
+        st.warning(literal(gone("runs", name)))
+    state.runs = state.runs[-MAX_RUNS:]
+    bound = state.bind("runs", entries, then=partial(setattr, state, "runs_chosen", True))
     why = "The others are tested against the first."
-    names = st.multiselect("Runs", list(entries), key=_CHOSEN, max_selections=MAX_RUNS, help=why)
+    names = st.multiselect("Runs", list(entries), max_selections=MAX_RUNS, help=why, **bound)
     if not names:
         return
     compared, common, largest = _compared(tuple((name, entries[name].digest) for name in names))
@@ -60,9 +68,18 @@ def runs_section() -> None:
         st.info(
             f"These runs were scored on different posts. They are compared on the {shared:,} that they share."
         )
-    lang = show_side_by_side(compared, "runs")
+    lang = show_side_by_side(state, compared, "runs")
     if len(common) > 1:
         _disagreements(common, lang)
+
+
+@st.cache_data(max_entries=1000, show_spinner=False)
+def _posts_hash(name: str, digest: str) -> int | str:
+    """Return what pairs a run with others on the same posts. A damaged one pairs with none."""
+    try:
+        return load_run(name).posts_hash()
+    except MsaError:
+        return digest
 
 
 @st.cache_resource(max_entries=4, show_spinner="Comparing the runs")
@@ -105,15 +122,21 @@ def _disagreements(runs: dict[str, EvaluationRun], lang: str | None) -> None:
     )
 
 
-def shipped_section() -> None:
+def shipped_section(state: CompareState) -> None:
     """Show the shipped models' stored scores, without loading a model."""
     results = read_results(shipped_path("shipped"))
     if results is None:
         st.info("The shipped models have not been scored. In a checkout, run `msa build-pack --only scores`.")
         return
-    test = st.radio("Test", list(_TESTS), format_func=lambda name: _TESTS[name][0], horizontal=True)
+    test = st.radio(
+        "Test",
+        list(_TESTS),
+        format_func=lambda name: _TESTS[name][0],
+        horizontal=True,
+        **state.bind("test", _TESTS),
+    )
     st.caption(
         f"{_TESTS[test][1]} The models were not told the language. The sets differ in difficulty, so compare "
         "models within a language, and score your own posts under Your runs."
     )
-    show_side_by_side(SideBySide.of_shipped(results["models"], test), "shipped")
+    show_side_by_side(state, SideBySide.of_shipped(results["models"], test), "shipped")

@@ -1,79 +1,71 @@
 """Choosing labelled posts and models, and the job that scores them."""
 
 from functools import partial
-from pathlib import PurePath
 
-import pandas as pd
 import streamlit as st
 
 from msa_core import jobs
 from msa_core.charts.style import MAX_RUNS
 from msa_core.evaluation.runs import SCORING_TASK, hand_over
 from msa_core.evaluation.splits import in_split, splits_of
-from msa_core.ui.common.job_view import job_panel
-from msa_core.ui.common.pickers import FROM_HUB, cached_model, downloaded, hub_classifier, item_names
-from msa_core.ui.common.upload import posts_uploader
-from msa_core.workspace.datasets import load_posts
+from msa_core.labels import TOWARD
+from msa_core.models.loading import HUB_PREFIX
+from msa_core.ui.common.job_view import job_panel, recent_jobs
+from msa_core.ui.common.pickers import cached_model, downloaded, gone, hub_classifier, item_names, model_label
+from msa_core.ui.common.posts_choice import choose_posts
+from msa_core.ui.compare.state import CompareState
 
-_UPLOAD, _STORED = "Upload a file", "A stored data set"
-_WATCHED = "compare-watched"
 
-
-def scoring_form() -> None:
+def scoring_form(state: CompareState) -> None:
     """Ask for posts, a split and models, with a button that queues the scoring job."""
-    chosen = _posts()
-    if chosen is None:
+    posts = choose_posts(state.posts, need_labels=True)
+    if posts is None:
         return
-    data, posts = chosen
     left, right = st.columns([3, 1])
-    splits = splits_of(posts)
-    split = (
-        right.selectbox("Split", [*splits, None], format_func=lambda name: name or "All") if splits else None
+    split = None
+    if splits := splits_of(posts):
+        bound = state.bind("split", [*splits, ""])
+        split = (
+            right.selectbox("Split", [*splits, ""], format_func=lambda name: name or "All", **bound) or None
+        )
+    names = [*item_names("models"), HUB_PREFIX]
+    options = dict.fromkeys([*names, *state.models])
+    left.multiselect(
+        "Models", options, format_func=model_label, max_selections=MAX_RUNS, **state.bind("models")
     )
-    names = item_names("models")
-    models = left.multiselect(
-        "Models", [*names, FROM_HUB], names[:1], key="compare-models", max_selections=MAX_RUNS
-    )
-    models = [hub_classifier("compare-hub") if name == FROM_HUB else name for name in models]
+    for name in set(state.models) - set(names):
+        raise gone("models", name)
+    models = [hub_classifier(**state.bind("hub")) if name == HUB_PREFIX else name for name in state.models]
     ready = bool(models) and all(name and _at_hand(name) for name in models)
+    if TOWARD in posts:
+        st.info("A compact model answers toward each row's target. Any other answers for the whole post.")
     st.caption(
         "Use posts that the models did not train on. A run keeps its posts in the workspace until you "
         "delete it in the Library."
     )
-    if st.button("Score", type="primary", disabled=not ready):
+    # The key changes with each job, so that a late second click finds no button.
+    key = f"compare-score-{len(jobs.list_jobs(SCORING_TASK))}"
+    if st.button("Score", key, type="primary", disabled=not ready):
+        data = state.posts.title
         arguments = {"models": models, "data": data, "split": split}
         job = jobs.submit(
             SCORING_TASK, arguments, f"Scoring {data}", partial(hand_over, in_split(posts, split))
         )
-        st.session_state.setdefault(_WATCHED, set()).add(job.id)
+        state.watched.add(job.id)
         st.rerun()
 
 
-def scoring_progress() -> list[str]:
-    """Show the active jobs and the newest failed one, and return the runs that have just finished."""
-    watched, finished = st.session_state.setdefault(_WATCHED, set()), []
-    for number, job in enumerate(jobs.list_jobs(SCORING_TASK)):
-        if job.status == "done" and job.id in watched:
-            watched.discard(job.id)
+def scoring_progress(state: CompareState) -> list[str]:
+    """Show the unfinished jobs, and return the runs of those that this tab watched and that have ended."""
+    finished = []
+    for job in reversed([job for job in recent_jobs() if job.task == SCORING_TASK]):
+        if job.status != "done":
+            state.watched.add(job.id)
+            job = job_panel(job.id, curves=False) or job
+        if job.status == "done" and job.id in state.watched:
+            state.watched.discard(job.id)
             finished += job.result["runs"]
-        elif job.status != "done" and (job.active or number == 0 or job.id in watched):
-            watched.add(job.id)
-            now = job_panel(job.id, curves=False)
-            if now is not None and now.status == "done":
-                st.rerun()
     return finished
-
-
-def _posts() -> tuple[str, pd.DataFrame] | None:
-    stored = item_names("datasets")
-    if (
-        stored
-        and st.radio("Posts from", [_UPLOAD, _STORED], horizontal=True, key="compare-source") == _STORED
-    ):
-        name = st.selectbox("Data set", stored, key="compare-stored")
-        return name, load_posts(name).posts
-    table = posts_uploader("compare", need_labels=True)
-    return None if table is None else (PurePath(table.name).stem, table.posts)
 
 
 def _at_hand(name: str) -> bool:

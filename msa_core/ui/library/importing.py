@@ -1,4 +1,6 @@
-"""Taking files into the workspace."""
+"""Taking a file into the workspace."""
+
+from collections.abc import Iterable
 
 import streamlit as st
 
@@ -6,58 +8,59 @@ from msa_core import library
 from msa_core.data import NamedBytes
 from msa_core.embeddings.reading import DEFAULT_LIMIT, read_vectors
 from msa_core.ui.common.access import is_exposed
-from msa_core.ui.common.messages import literal
-from msa_core.ui.common.pickers import language_choice
-from msa_core.ui.common.upload import posts_uploader
+from msa_core.ui.common.messages import rerun_saying
+from msa_core.ui.common.pickers import choose_language
+from msa_core.ui.common.upload import show_upload, upload_file
+from msa_core.ui.common.upload_state import Upload
+from msa_core.ui.library.state import ImportState, LibraryState
 from msa_core.workspace import CATEGORIES
 
-_EXPORT, _POSTS, _VECTORS = "Something exported from MSA", "A file of posts", "Word vectors"
+_KINDS = {"posts": "Posts", "vectors": "Word vectors"}
 
 
-def import_section() -> None:
-    """Draw an uploader for each type of file."""
-    sort = st.radio("What to import", [_EXPORT, _POSTS, _VECTORS], key="import-sort", horizontal=True)
-    {_EXPORT: _export, _POSTS: _posts, _VECTORS: _vectors}[sort]()
+def import_section(state: LibraryState) -> None:
+    """Ask for a file, then for whatever its kind needs, and store it."""
+    form = state.importing
+    file = upload_file(form, "file", "Posts, word vectors, or anything exported from MSA")
+    if file is None:
+        return
+    if form.upload is None or form.upload.file is not file:
+        form.reset("labelled", "lang", "limit")
+        form.upload, form.kind = Upload(file), library.file_kind(file)
+    if form.kind in _KINDS:
+        st.radio("It holds", _KINDS, format_func=_KINDS.__getitem__, horizontal=True, **form.bind("kind"))
+    if form.kind == "posts":
+        st.toggle("They are labelled", **form.bind("labelled"))
+        table = show_upload(form.upload, form.labelled)
+        if _confirmed(form, table is not None) and table:
+            _done(state, "datasets", library.store_posts(table, form.name.strip() or None))
+    elif form.kind == "vectors":
+        _vectors(state, file)
+    elif _confirmed(form, True):
+        _done(state, *library.import_upload(file.name, file.data, form.name.strip() or None, is_exposed()))
 
 
-def _export() -> None:
-    file = st.file_uploader("A model, data set, space or vectors (.safetensors)", key="import-export")
-    name = _name()
-    if _clicked(file is not None) and file is not None:
-        _done(*library.import_upload(file.name, file.getvalue(), name, remote=is_exposed()))
-
-
-def _posts() -> None:
-    table = posts_uploader("import-posts", need_labels=st.toggle("They are labelled", key="import-labelled"))
-    name = _name()
-    if _clicked(table is not None) and table is not None:
-        _done("datasets", library.store_posts(table, name))
-
-
-def _vectors() -> None:
-    file = st.file_uploader("GloVe, word2vec or fastText vectors, as text or binary", key="import-vectors")
+def _vectors(state: LibraryState, file: NamedBytes) -> None:
+    form = state.importing
     left, right = st.columns(2)
     with left:
-        lang = language_choice("import-lang")
-    limit = right.number_input(
-        "Keep at most this many words", 1, DEFAULT_LIMIT, DEFAULT_LIMIT, 50_000, key="import-limit"
-    )
-    name = _name()
-    if _clicked(file is not None) and file is not None:
+        lang = choose_language(form, "lang")
+    label, most = "Keep at most this many words", f"{DEFAULT_LIMIT:,}"
+    right.number_input(label, 1, DEFAULT_LIMIT, None, 50_000, placeholder=most, **form.bind("limit"))
+    if _confirmed(form, lang is not None) and lang:
         with st.spinner("Reading the vectors"):
-            vectors = read_vectors(NamedBytes(file.name, file.getvalue()), lang, limit)
-            _done("vectors", library.store_vectors(vectors, file.name, name))
-        for note in vectors.meta.get("notes", ()):
-            st.warning(literal(note))
+            vectors = read_vectors(file, lang, form.limit or DEFAULT_LIMIT)
+            name = library.store_vectors(vectors, file.name, form.name.strip() or None)
+            _done(state, "vectors", name, vectors.meta.get("notes", ()))
 
 
-def _name() -> str | None:
-    return st.text_input("Store it as", key="import-name", placeholder="The file's name").strip() or None
-
-
-def _clicked(ready: bool) -> bool:
+def _confirmed(form: ImportState, ready: bool) -> bool:
+    st.text_input("Store it as", placeholder="The file's name", **form.bind("name"))
     return st.button("Import", "import-start", type="primary", disabled=not ready)
 
 
-def _done(category: str, name: str) -> None:
-    st.success(literal(f"Stored the {CATEGORIES[category].noun} {name}."))
+def _done(state: LibraryState, category: str, name: str, notes: Iterable[str] = ()) -> None:
+    """Empty the form, so that no second click stores a copy, and show the new item."""
+    state.reset("importing")
+    state.show(category, name)
+    rerun_saying("import", f"Stored the {CATEGORIES[category].noun} {name}.", notes)

@@ -1,4 +1,4 @@
-"""What every training shares: device, name, the size of a download, and starting the job."""
+"""What every training shares: the device, the size of a download, and starting the job."""
 
 from dataclasses import asdict
 from functools import partial
@@ -6,51 +6,34 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from msa_core import jobs
 from msa_core.errors import MsaError
+from msa_core.jobs.names import unused_path
 from msa_core.models.encoder.download import missing_bytes
 from msa_core.training.hardware import usable_devices
 from msa_core.training.plan import TRAIN_TASK, TrainingPlan, hand_over
 from msa_core.ui.common.access import is_exposed
 from msa_core.ui.common.messages import literal
 from msa_core.ui.train.progress import start_job
-from msa_core.workspace import Workspace
+from msa_core.ui.train.state import DistilState, TrainState
 from msa_core.workspace.server_paths import refuse_paths
 
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "NVIDIA GPU (CUDA)", "mps": "Apple GPU (MPS)"}
 
 
-def device_choice(key: str) -> str:
-    """Ask for a device, and return its name."""
+def device_and_seed(form: TrainState | DistilState) -> None:
+    """Ask for the device and the seed."""
     hint = "Automatic takes CUDA, then MPS, then the CPU."
-    return st.selectbox(
-        "Device", list(_DEVICES), key=f"{key}-device", format_func=_DEVICES.__getitem__, help=hint
-    )
+    st.selectbox("Device", _DEVICES, format_func=_DEVICES.__getitem__, help=hint, **form.bind("device"))
+    st.number_input("Seed", 0, 2**31, **form.bind("seed"))
 
 
-def device_note(device: str) -> None:
-    """Name the device that the choice leads to. Asking may take seconds, so draw this last."""
+def device_name(device: str) -> str:
+    """Return the name of the device that a choice leads to. Asking may take seconds, so do it last."""
     devices = st.cache_resource(show_spinner="Looking for a GPU")(usable_devices)()
     chosen = next(iter(devices)) if device == "auto" else device
-    if chosen in devices:
-        st.caption(literal(f"Device: {devices[chosen]}. Training goes on if you reload or close this page."))
-    else:
-        st.warning(f"No {_DEVICES[chosen]} can be used on this machine. Choose another device.")
-
-
-def name_choice(key: str, category: str, wanted: str) -> str:
-    """Ask for the new item's name, suggesting one that no stored item or active job has."""
-    workspace = Workspace()
-    coming = [job.arguments.get("name") for job in jobs.list_jobs() if job.active]
-    free = workspace.free_name(
-        category, wanted, also_taken=[name for name in coming if isinstance(name, str)]
-    )
-    if st.session_state.get(f"{key}-name") in (None, st.session_state.get(f"{key}-suggested")):
-        st.session_state[f"{key}-name"] = st.session_state[f"{key}-suggested"] = free
-    name = st.text_input("Name", key=f"{key}-name")
-    if workspace.has(category, name) and workspace.find(category, name).is_relative_to(workspace.root):
-        st.caption(f":orange[This will replace the stored {literal(name)}.]")
-    return name
+    if chosen not in devices:
+        raise MsaError(f"No {_DEVICES[chosen]} can be used on this machine.", "Choose another device.")
+    return devices[chosen]
 
 
 def download_note(repo: str) -> None:
@@ -79,10 +62,13 @@ def _download_size(repo: str) -> int | str:
         return error.message
 
 
-def start_training(plan: TrainingPlan, posts: pd.DataFrame) -> None:
-    """Queue the training and show it."""
+def start_training(state: TrainState, plan: TrainingPlan, posts: pd.DataFrame) -> None:
+    """Check all that can be checked, then queue the training and show it."""
     if is_exposed():
         refuse_paths(plan.settings.values())
-    plan.check()
-    title = f"{'Distilling' if plan.teacher else 'Training'} {plan.name.strip()}"
-    start_job(TRAIN_TASK, asdict(plan), title, partial(hand_over, posts))
+    unused_path("models", plan.name)
+    device_name(plan.device)
+    with st.spinner("Checking the posts and the settings"):
+        plan.check_posts(posts)
+    title = f"{'Distilling' if plan.teacher else 'Training'} {plan.name}"
+    start_job(state, TRAIN_TASK, asdict(plan), title, partial(hand_over, posts))

@@ -2,51 +2,38 @@
 
 import streamlit as st
 
-from msa_core.models.registry import KINDS
 from msa_core.training.plan import DEFAULT_KIND, TrainingPlan
 from msa_core.ui.common.messages import errors_shown
-from msa_core.ui.common.pickers import FROM_HUB, cached_model, hub_classifier
-from msa_core.ui.train.choices import device_choice, download_note, name_choice, start_training
-from msa_core.ui.train.model import adaptable_models
-from msa_core.ui.train.posts import choose_posts
-from msa_core.workspace import Workspace
+from msa_core.ui.common.pickers import cached_model, choose_item, choose_model_name, choose_name
+from msa_core.ui.common.posts_choice import choose_posts
+from msa_core.ui.train.choices import device_and_seed, download_note, start_training
+from msa_core.ui.train.state import TrainState
 
 
-def distil_section() -> None:
+def distil_section(state: TrainState) -> None:
     """Ask for posts, a teacher and a student, with a button that starts the distillation."""
     st.subheader("Distil into the starter from my unlabelled posts")
     st.caption(
         "A slower, more accurate model labels your posts once, and a copy of the starter learns from its "
         "answers. The copy stays as fast as the starter. A few thousand posts make a difference."
     )
-    posts = choose_posts("distil", need_labels=False)
-    students = [name for name, kind in adaptable_models().items() if kind == DEFAULT_KIND]
-    if not students:
-        st.info("There is no model to teach yet. Train a Shared CNN first.")
-        return
-    slow = {name for name, kind in KINDS.items() if kind.downloads}
-    models = {e.name: e.meta.get("kind") in slow for e in Workspace().entries("models") if not e.problem}
+    form = state.distil
+    posts = choose_posts(form.posts, need_labels=False)
     left, middle, right = st.columns(3)
     with left:
-        name = name_choice("distil", "models", "my-distilled-model")
-    teachers = [*sorted(models, key=lambda each: not models[each]), FROM_HUB]
-    teacher = middle.selectbox("Teacher", teachers, key="distil-teacher")
-    student = right.selectbox("Student", students, key="distil-student")
-    if teacher == FROM_HUB:
-        with middle:
-            teacher = hub_classifier("distil-hub")
-    if posts is not None and teacher and models.get(teacher, True):
-        download_note(getattr(cached_model(teacher), "repo", ""))
+        name, free = choose_name(form, "name", "Name", "models", "my-distilled-model")
+    with middle:
+        teacher = choose_model_name(form, "teacher", "Teacher")
+    with right:
+        student = choose_item(form, "student", "models", "Student", kinds=[DEFAULT_KIND])
+    if posts is not None and teacher and (repo := getattr(cached_model(teacher), "repo", "")):
+        download_note(repo)
     if teacher == student:
         st.warning("A model cannot teach itself anything. Choose a more accurate teacher.")
-    with st.expander("Expert settings"):
-        left, right = st.columns(2)
-        with left:
-            device = device_choice("distil")
-        seed = right.number_input("Seed", 0, 2**31, 0, key="distil-seed")
-    ready = posts is not None and bool(teacher) and teacher != student
-    if st.button("Distil", "distil-start", type="primary", disabled=not ready) and posts is not None:
+    with st.expander("Expert settings"), st.container(horizontal=True):
+        device_and_seed(form)
+    ready = posts is not None and teacher not in (None, student)
+    if st.button("Distil", f"distil-start-{free}", type="primary", disabled=not ready) and posts is not None:
         with errors_shown():
-            start_training(
-                TrainingPlan(name, start_from=student, teacher=teacher, seed=seed, device=device), posts
-            )
+            plan = TrainingPlan(name, start_from=student, teacher=teacher, seed=form.seed, device=form.device)
+            start_training(state, plan, posts)
