@@ -106,12 +106,16 @@ def evaluate(
     target_column: str | None = None,
 ) -> dict[str, Any]:
     """Score a model on labelled posts, or on one ``split``; return what ``msa evaluate --json`` prints."""
+    from msa_core.evaluation.overlap import overlap_warning
     from msa_core.evaluation.runs import scored_run
     from msa_core.evaluation.splits import in_split
 
     table = _table(posts, target_column)
     run = scored_run(_model(model), in_split(table.posts, split), Path(table.name).stem, split)
-    return dict(json.loads(json.dumps(run.metrics()), parse_constant=lambda _: None))
+    metrics = run.metrics()
+    if warning := overlap_warning(metrics):
+        _LOG.warning(warning)
+    return dict(json.loads(json.dumps(metrics), parse_constant=lambda _: None))
 
 
 def add_language(

@@ -31,6 +31,7 @@ def command(
     """
     from pathlib import Path
 
+    from msa_core.evaluation.overlap import overlap_warning
     from msa_core.evaluation.runs import save_run, scored_run
     from msa_core.evaluation.splits import in_split
     from msa_core.models.loading import SHIPPED_COMPACT, load_model
@@ -51,6 +52,7 @@ def command(
     metrics = run.metrics()
     if left_out := len(posts) - metrics["rows"]:
         click.echo(f"Left out {left_out:,} rows with no label or rating.", err=True)
+    print_notes(filter(None, [overlap_warning(metrics)]))
     if as_json:
         print_json(metrics)
     else:

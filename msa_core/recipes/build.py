@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msa_core.progress import Reporter, part, silent
 
-STEPS = ("han", "words", "vectors", "spaces", "starter", "compact", "accurate", "layout", "scores")
+STEPS = ("han", "words", "vectors", "spaces", "starter", "compact", "accurate", "layout", "hashes", "scores")
 
 
 def build_pack(
@@ -43,6 +43,7 @@ def build_pack(
         "compact": lambda step: compact(step).write(ASSETS),
         "accurate": lambda step: accurate.build_accurate(data, ASSETS, work, step, device),
         "layout": lambda step: spaces.build_layout(data, ASSETS, step),
+        "hashes": lambda step: scores.build_hashes(data, ASSETS),
         "scores": lambda step: scores.build_scores(data, ASSETS, step),
     }
     chosen = [name for name in STEPS if name in steps]

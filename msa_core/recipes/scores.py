@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from msa_core.evaluation import metrics
+from msa_core.evaluation.overlap import write_hashes
 from msa_core.evaluation.results import read_results, shipped_path, write_results
 from msa_core.evaluation.scoring import is_right, predictions, summarise
 from msa_core.models.base import Model
 from msa_core.models.registry import read_model
 from msa_core.progress import Reporter, part, silent
-from msa_core.recipes.corpus import UMSAB_LANGUAGES, read_source
-from msa_core.storage import SUFFIX, Array
+from msa_core.recipes.compact.rows import task_rows
+from msa_core.recipes.compact.scores import task_scores
+from msa_core.recipes.corpus import UMSAB_LANGUAGES, labelled_rows, read_source
+from msa_core.storage import SUFFIX, Array, read_header
 
 MODELS = ("starter", "compact", "accurate")
 FIVE_POINTS = "five_points"
@@ -36,8 +39,19 @@ def build_scores(data: Path, out: Path, report: Reporter = silent, models: Seque
     for number, name in enumerate(models):
         model = read_model(out / "models" / f"{name}{SUFFIX}")
         scores = _scores(model, tests, part(report, number / len(models), (number + 1) / len(models)))
+        if model.kind == "compact":
+            scores["tasks"] = task_scores(model, data)
         kept = (read_results(path) or {}).get("models", {}) | {name: scores}
         write_results(path, {"models": dict(sorted(kept.items(), key=lambda each: each[0] != MODELS[0]))})
+
+
+def build_hashes(data: Path, out: Path) -> None:
+    """Record which public posts each shipped model may have trained on, so that scoring on them is told."""
+    sentiment, every_task = (
+        rows(data).query("split == 'train'")["text"] for rows in (labelled_rows, task_rows)
+    )
+    digests = {name: read_header(out / "models" / f"{name}{SUFFIX}").digest for name in MODELS}
+    write_hashes(out, {digests[name]: every_task if name == "compact" else sentiment for name in MODELS})
 
 
 def _posts(data: Path, test: str) -> pd.DataFrame:

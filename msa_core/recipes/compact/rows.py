@@ -1,7 +1,6 @@
 """The labelled rows of every task in one table, with no dev or test text among the training rows."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from msa_core.evaluation.behaviour import suite
+from msa_core.evaluation.overlap import text_key
 from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.recipes.corpus import data_file, labelled_rows, read_source
 from msa_core.recipes.templates import template_rows
@@ -24,13 +24,7 @@ TARGET_BALANCE = dict.fromkeys(("en", "ja", "zh"), 0.5)  # Targets keep half of 
 WRITTEN = Path(__file__).parents[1] / "written"
 WRITTEN_DEV_SHARE = 0.06
 
-_NOT_WORDS = re.compile(r"https?://\S+|@[A-Za-z0-9_]+|&\w+;|[\W_]")
 _MARKED_TARGET = re.compile(r"⟦([^|⟧]+)\|([-0+])⟧")
-
-
-def text_key(text: str) -> str:
-    """Return what is left of a post without case, punctuation, handles and links, to find its copies."""
-    return _NOT_WORDS.sub("", unicodedata.normalize("NFKC", text).lower()) or text
 
 
 def read_table(data: Path, name: str) -> pd.DataFrame:
