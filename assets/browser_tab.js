@@ -2,6 +2,7 @@
 
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PX = 8;
+const NARROW_PX = 640; // Where Streamlit stacks its columns.
 const BUTTONS = ".stButton button, .stFormSubmitButton button, .stDownloadButton button";
 
 // Drop a second click on the same spot, whatever button has moved there, until the first is answered.
@@ -47,7 +48,8 @@ export default ({ data, setStateValue }) => {
         guardClicks();
     }
     if (data.token) {
-        window.msaTab[data.token] ??= { previous: swapToken(data.token), query: location.search.slice(1) };
+        const about = { query: location.search.slice(1), narrow: innerWidth <= NARROW_PX };
+        window.msaTab[data.token] ??= { previous: swapToken(data.token), ...about };
         setStateValue("opened", window.msaTab[data.token]);
     } else {
         history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));

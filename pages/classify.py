@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from msa_core.inference.pasted import EXAMPLES
+from msa_core.inference.pasted import EXAMPLES, typed_targets
 from msa_core.languages import language_name
-from msa_core.ui.classify.results import Answers, show_posts, show_totals
+from msa_core.models.extras import Extras
+from msa_core.ui.classify.results import show_posts
 from msa_core.ui.classify.state import ClassifyState
+from msa_core.ui.classify.totals import show_totals
 from msa_core.ui.common.paste import pasted_posts
 from msa_core.ui.common.pickers import choose_model
 from msa_core.ui.common.state import page_state
@@ -22,7 +24,10 @@ with left:
 
 with right:
     model = choose_model(state, "model")
-    with st.expander("Options", expanded=bool(state.lang or state.compare)):
+    hint = "Brands, products or aspects, one a line. After = come their other names, in any language."
+    example = "battery = バッテリー, 电池\nscreen"
+    st.text_area("Targets", height=86, placeholder=example, help=hint, **state.bind("targets"))
+    with st.expander("Options", expanded=bool(state.lang or state.compare or not state.emotions)):
         langs = list(dict.fromkeys(["", *(model.languages if model else ()), state.lang]))
         st.selectbox(
             "Language of all posts",
@@ -30,6 +35,7 @@ with right:
             format_func=lambda code: language_name(code) if code else "Detect each",
             **state.bind("lang"),
         )
+        st.toggle("Read emotions", **state.bind("emotions"))
         st.toggle("Set a second model beside it", **state.bind("compare"))
         second = choose_model(state, "second_model", "Second model") if state.compare else None
 
@@ -38,7 +44,10 @@ with actions:
 if not posts:
     st.info("Paste some posts above, or try an example.")
 elif model:
-    answers = [Answers(each, state.results(each, posts)) for each in (model, second) if each]
+    extras = Extras(state.emotions, typed_targets(state.targets))
+    answers = [state.answers(model, posts, extras)]
+    if second:
+        answers.append(state.answers(second, posts, extras if second.kind == "compact" else Extras()))
     show_totals(answers)
     st.caption("Marked words decided the answer: blue pushes towards positive, orange towards negative.")
     show_posts(state, posts, answers)

@@ -29,21 +29,25 @@ def word_map(
     marked: Sequence[int] = (),
     sentiment: Array | None = None,
     titles: Mapping[str, str] = _TITLES,
+    stacked: bool = False,
 ) -> go.Figure:
     """Draw a panel for each side. ``marked`` rows are ringed and named; ``customdata`` is a point's row."""
     solid = next(iter(layout.values())).shape[1] == 3
+    down, across = (len(layout), 1) if stacked else (1, len(layout))
     figure = make_subplots(
-        cols=len(layout),
-        specs=[[{"type": "scene" if solid else "xy"}] * len(layout)],
+        down,
+        across,
+        specs=[[{"type": "scene" if solid else "xy"}] * across] * down,
         subplot_titles=[titles.get(side, side) for side in layout],
         horizontal_spacing=0.015,
+        vertical_spacing=0.04,
     )
     figure.update_annotations(font_size=14, yshift=6)
     langs, lines = np.array(points.langs), points.links[:links]
     hover = np.array([_hover(text) for text in points.texts], object)
     unscored = np.zeros(len(points), bool) if sentiment is None else np.isnan(sentiment)
     size = (5 if len(points) <= 6000 else 3) * (0.5 if solid else 1)
-    for column, places in enumerate(layout.values(), 1):
+    for panel, places in enumerate(layout.values(), 1):
         traces = [_lines(places, lines)] if lines else []
         for lang in dict.fromkeys(points.langs):
             rows, name = np.flatnonzero((langs == lang) & ~unscored), chart_text(language_name(lang))
@@ -54,7 +58,7 @@ def word_map(
                     customdata=rows.tolist(),
                     hovertemplate=f"%{{hovertext}}<extra>{name}</extra>",
                     legendgroup=lang,
-                    showlegend=column == 1 and sentiment is None,
+                    showlegend=panel == 1 and sentiment is None,
                 )
             )
         if unscored.any():
@@ -65,18 +69,19 @@ def word_map(
                     customdata=np.flatnonzero(unscored).tolist(),
                     hovertemplate="%{hovertext}<extra>Not scored</extra>",
                     legendgroup="unscored",
-                    showlegend=column == 1,
+                    showlegend=panel == 1,
                 )
             )
         if marked:
             ring = {"size": 2.4 * size + 2, "symbol": "circle-open", "color": "#111", "line": {"width": 2}}
             traces.append(_trace(places[list(marked)], marker=ring, hoverinfo="skip", showlegend=False))
-        figure.add_traces(traces, rows=1, cols=column)
+        row_number, column_number = (panel, 1) if stacked else (1, panel)
+        figure.add_traces(traces, rows=row_number, cols=column_number)
         labels = _labels(points, places, marked, [row for line in lines[:_NAMED_LINKS] for row in line])
         if solid:
-            figure.update_scenes(annotations=labels, row=1, col=column)
+            figure.update_scenes(annotations=labels, row=row_number, col=column_number)
         else:
-            axes = {"xref": f"x{column}", "yref": f"y{column}"}
+            axes = {"xref": f"x{panel}", "yref": f"y{panel}"}
             figure.layout.annotations += tuple({**label, **axes} for label in labels)
 
     frame = {**_HIDDEN_AXIS, "showline": True, "mirror": True, "linecolor": "#dfe3e8"}
@@ -88,11 +93,11 @@ def word_map(
         "thickness": 12,
         "len": 0.6,
     }
-    return styled(figure, 560 if len(layout) < 3 else 460).update_layout(
-        dragmode="turntable" if solid else "lasso",
+    return styled(figure, 380 * down if stacked else 560 if across < 3 else 480).update_layout(
+        dragmode="turntable" if solid else False if stacked else "lasso",  # A finger has to scroll the page.
         coloraxis={"colorscale": _SCALE, "cmin": -1, "cmax": 1, "colorbar": bar},
         legend={"y": -0.01, "yanchor": "top", "itemsizing": "constant"},
-        margin_t=50,
+        margin_t=64,
     )
 
 

@@ -11,10 +11,12 @@ from typing import Any
 import pandas as pd
 
 from msa_core.errors import MsaError
+from msa_core.evaluation.overlap import trained_on
 from msa_core.evaluation.scoring import answers, labelled, summarise
 from msa_core.labels import TOWARD
 from msa_core.models.base import Model
 from msa_core.models.loading import load_model
+from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import Reporter, part, silent
 from msa_core.storage import atomic_path
 from msa_core.workspace import Workspace
@@ -58,6 +60,7 @@ def scored_run(
     seconds = min(time.perf_counter() - started, time.process_time() - processor)
     meta: dict[str, Any] = {"model": model.identity, "data": data, "split": split}
     meta["posts_per_second"] = len(answered) / seconds if seconds else None
+    meta["trained_on"] = trained_on(model.digest, as_texts(answered["text"]))
     if "translation" in model.card:
         meta["translation"] = model.card["translation"]
     return EvaluationRun(answered, meta)

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
 from msa_core.errors import MsaError
-from msa_core.labels import SENTIMENTS
-from msa_core.models.base import Model
+from msa_core.labels import EMOTION_THRESHOLD, EMOTIONS, SENTIMENTS
+from msa_core.models.base import RESULT_COLUMNS, Model
+from msa_core.models.extras import Extras
+from msa_core.models.mentions import Target, as_targets
+from msa_core.progress import Reporter, silent
 
 MAX_POSTS = 10_000
 MAX_CHARACTERS = 5_000_000
+MAX_TARGETS = 50
 MAX_MEAN_LINES = 3
 MAX_POST_LINES = 40
 SEPARATORS = {
@@ -35,6 +40,11 @@ EXAMPLES = {
         "The screen is not good at all.\nThe queue was long, but the food was wonderful.\n"
         "この映画は全然面白くなかった。\n这家店的服务一点都不好。"
     ),
+    "Toward whom": (
+        "The screen is gorgeous, but the battery is terrible.\n"
+        "Battery easily lasts two days, love it. Shame about the dim screen.\n"
+        "画面はとても綺麗だけど、バッテリーが最悪。\n屏幕很漂亮，但是电池太差了。"
+    ),
     "A post over several lines": (
         "Day one with the Kelvano bike:\nlight, quiet, and the brakes are superb.\nI love it!\n\n"
         "注文して三週間。\nまだ届かないし、連絡もない。\nがっかりです。"
@@ -44,7 +54,10 @@ EXAMPLES = {
         "Das Update ist richtig gut geworden, danke!\nОчень долгая доставка\nhttps://example.com/launch"
     ),
 }
+EXAMPLE_TARGETS = {"Toward whom": "screen = 画面, 屏幕\nbattery = バッテリー, 电池"}
 
+_STEP_POSTS = 500
+_MAX_MARKED = 400
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _RUNS_ON = re.compile(r"[,:;，、：；] *\n(?!\s*\n)")
 # A spreadsheet copies a cell that holds a line break between quotes, and doubles the quotes in it.
@@ -107,24 +120,68 @@ def _split(pasted: str, separator: str) -> list[str]:
 
 
 class ScoreCache:
-    """The latest results of two models, so that only new or changed posts are scored again."""
+    """The latest answers of two models, so that only new or changed posts are scored again."""
 
     def __init__(self) -> None:
-        self._results: dict[str, pd.DataFrame] = {}
+        self._results: dict[tuple[str, bool], pd.DataFrame] = {}
+        self.highlights = lru_cache(_MAX_MARKED)(lambda model, post, lang: model.explain(post, lang))
+        self.mentions = lru_cache(_MAX_MARKED)(lambda model, *asked: model.mentions(*asked))
 
-    def results(self, model: Model, posts: Sequence[str], langs: Sequence[str]) -> pd.DataFrame:
+    def results(
+        self,
+        model: Model,
+        posts: Sequence[str],
+        langs: Sequence[str],
+        extras: Extras | None = None,
+        report: Reporter = silent,
+    ) -> pd.DataFrame:
         """Return the model's result for every post. An empty language is detected."""
-        keys = [f"{lang} {post}" for lang, post in zip(langs, posts, strict=True)]
-        known = self._results.get(model.identity)
-        unique = pd.Index(keys, dtype=object).unique()
-        new = unique if known is None else unique.difference(known.index, sort=False)
-        if known is None or len(new):
-            pairs = [key.split(" ", 1) for key in new]
-            scored = model.predict([post for _, post in pairs], [lang or None for lang, _ in pairs])
-            known = pd.concat([known, scored.set_axis(new)]).loc[unique]
-            others = [each for each in self._results.items() if each[0] != model.identity]
-            self._results = dict([*others[-1:], (model.identity, known)])
-        return known.loc[keys].reset_index(drop=True)
+        extras = extras or Extras()
+        # A post's key holds the targets that it names, so that a new target costs only its own posts.
+        keys = [
+            repr((post, lang, [each for each in extras.targets if each.spans(post)]))
+            for post, lang in zip(posts, langs, strict=True)
+        ]
+        rows, place = dict(zip(keys, range(len(keys)), strict=True)), (model.identity, extras.emotions)
+        known = self._results.get(place, pd.DataFrame())
+        known = known[known.index.isin(rows)]
+        others = [each for each in self._results.items() if each[0] != place][-1:]
+        new = [row for key, row in rows.items() if key not in known.index]
+        for start in range(0, len(new), _STEP_POSTS):
+            report(start / len(new), f"Read {start:,} of {len(new):,} posts")
+            step = new[start : start + _STEP_POSTS]
+            texts, given = [posts[row] for row in step], [langs[row] or None for row in step]
+            scored = model.predict(texts, given, emotions=extras.emotions, targets=extras.targets)
+            known = pd.concat([known, scored.set_axis([keys[row] for row in step])])
+            self._results = dict([*others, (place, known)])
+        return known.reindex(keys, columns=[*RESULT_COLUMNS, *extras.column_types()]).reset_index(drop=True)
+
+
+def typed_targets(typed: str) -> tuple[Target, ...]:
+    """Read targets typed one a line, each ``NAME`` or ``NAME = WORD, WORD``. ``A, B`` is two targets."""
+    lines = typed.replace("＝", "=").splitlines()
+    written = (each for line in lines for each in ([line] if "=" in line else re.split("[,，、]", line)))
+    targets = as_targets(each for each in written if each.strip())
+    if len(targets) > MAX_TARGETS:
+        raise MsaError(f"That is over {MAX_TARGETS} targets.", "Keep those that matter most.")
+    return targets
+
+
+def target_totals(results: pd.DataFrame, targets: Sequence[Target]) -> pd.DataFrame:
+    """Return, for each target, the scored posts that name it, those of each sentiment, and the net."""
+    counts = pd.DataFrame(
+        [[(results[f"toward_{each.name}"] == name).sum() for name in SENTIMENTS] for each in targets],
+        columns=list(SENTIMENTS),
+    )
+    posts = counts.sum(axis=1)
+    net = 100 * (counts["positive"] - counts["negative"]) / posts.where(posts > 0)
+    return pd.DataFrame({"target": [each.name for each in targets], "posts": posts, **counts, "net": net})
+
+
+def emotion_totals(results: pd.DataFrame) -> dict[str, int]:
+    """Count the posts that show each emotion, from the commonest. A post may show several."""
+    counts = {name: int((results[f"p_{name}"] >= EMOTION_THRESHOLD).sum()) for name in EMOTIONS}
+    return dict(sorted(counts.items(), key=lambda each: -each[1]))
 
 
 def score_posts(

@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from msa_core import __version__
@@ -30,7 +31,7 @@ from msa_core.progress import Reporter
 from msa_core.storage import SUFFIX, check_writable, read_header
 from msa_core.training import trainer
 from msa_core.training.distillation import check_enough, distil
-from msa_core.training.rows import TRANSLATION, data_hash, training_mask
+from msa_core.training.rows import LEARNED, TRANSLATION, data_hash, record_learned, training_mask
 from msa_core.training.settings_check import check_settings
 from msa_core.training.trainer import check_kind
 from msa_core.workspace import Workspace
@@ -165,7 +166,8 @@ def _train_and_save(
         model.name = path.stem
         model.save(path)
     facts = {"name": model.name, "model": model.identity, "kind": model.kind, "path": str(path)}
-    return {**model.card, **facts, "languages": list(model.languages)}
+    card = {name: value for name, value in model.card.items() if name != LEARNED}
+    return {**card, **facts, "languages": list(model.languages)}
 
 
 @contextmanager
@@ -214,6 +216,9 @@ def fitted(
         model = trainer.train_model(posts, kind, options, plan.splits)
     if space:
         model.card["space"] = Path(space).name
+    names = _split_names(posts)
+    seen = training_mask(posts.assign(split=names), plan.splits) | (np.array(names) == "dev")
+    record_learned(model, posts["text"][seen.to_numpy()], start)
     yield model
     if folder:
         shutil.rmtree(folder, ignore_errors=True)
@@ -234,8 +239,11 @@ def _download(repo: str, revision: str, report: Reporter) -> None:
 
 def _teaching_posts(posts: pd.DataFrame, splits: list[str] | None) -> pd.DataFrame:
     """Return the training posts only, so that test posts stay unseen even without their labels."""
-    names = [split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"])]
-    return posts[training_mask(posts.assign(split=names), splits)]
+    return posts[training_mask(posts.assign(split=_split_names(posts)), splits)]
+
+
+def _split_names(posts: pd.DataFrame) -> list[str]:
+    return [split_name(each) for each in as_texts(posts.reindex(columns=["split"])["split"])]
 
 
 def hand_over(posts: pd.DataFrame, folder: Path) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import unicodedata
-from collections.abc import Collection, Sequence
+import zlib
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,16 +14,20 @@ import pandas as pd
 
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
+from msa_core.evaluation.overlap import text_key
 from msa_core.evaluation.splits import split_name
 from msa_core.labels import RATINGS, SENTIMENTS, TOWARD
 from msa_core.languages import UNDETERMINED, language_name
+from msa_core.models.base import Model
 from msa_core.models.mentions import find_spans
 from msa_core.preprocessing.triage import as_texts, triage
+from msa_core.storage import Array
 
 DEV_SHARE = 0.1
 MIN_POSTS_FOR_DEV = 100
 MAX_DEV_POSTS = 5000
 TRANSLATION = "translation"
+LEARNED = "learned"
 
 
 @dataclass(frozen=True)
@@ -172,6 +178,27 @@ def data_hash(posts: pd.DataFrame) -> str:
     columns = ["text", "lang", "label", "rating", *[TOWARD] * (TOWARD in posts)]
     cells = posts.reindex(columns=columns).to_csv(index=False, lineterminator="\n")
     return hashlib.sha256(cells.encode(errors="replace")).hexdigest()
+
+
+def record_learned(model: Model, texts: Iterable[object], start: Model | None) -> None:
+    """Put short hashes of these texts, and of those that ``start`` learned from, in the model's card."""
+    hashes = np.union1d(_text_hashes(texts), _learned_hashes(start)).astype("<u4")
+    model.card[LEARNED] = base64.b64encode(hashes.tobytes()).decode()
+    vars(model).pop("digest", None)
+
+
+def learned(model: Model, texts: Iterable[object]) -> Array | None:
+    """Return whether the model trained on each text or on a copy; None if its card does not say."""
+    return np.isin(_text_hashes(texts), _learned_hashes(model)) if LEARNED in model.card else None
+
+
+def _learned_hashes(model: Model | None) -> Array:
+    return np.frombuffer(base64.b64decode(model.card.get(LEARNED, "") if model else ""), "<u4")
+
+
+def _text_hashes(texts: Iterable[object]) -> Array:
+    keys = (text_key(text).encode(errors="replace") for text in as_texts(texts))
+    return np.fromiter(map(zlib.crc32, keys), np.uint32)
 
 
 def _held_out(posts: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:

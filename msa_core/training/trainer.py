@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from msa_core.errors import MsaError
+from msa_core.evaluation.overlap import trained_on
 from msa_core.evaluation.scoring import evaluate, labelled
 from msa_core.evaluation.splits import in_split, split_name, splits_of
 from msa_core.labels import RATING_NAMES, RATINGS, SENTIMENTS, TOWARD
@@ -18,6 +19,7 @@ from msa_core.languages import language_name
 from msa_core.models.base import FitOptions, Model
 from msa_core.models.calibration import ANY_LANGUAGE, Calibration
 from msa_core.models.registry import KINDS, Kind, get_kind
+from msa_core.preprocessing.triage import as_texts
 from msa_core.progress import part
 from msa_core.training.rows import TrainingRows, data_hash, training_rows
 
@@ -170,7 +172,10 @@ def _scores(model: Model, start: Model | None, split: str, posts: pd.DataFrame) 
     if posts.empty:
         return {}
     scores = {"split": split, **_headline(evaluate(model, posts))}
-    return scores | ({"before": _headline(evaluate(start, posts))} if start else {})
+    if start:
+        seen = {"model": start.identity, "trained_on": trained_on(start.digest, as_texts(posts["text"]))}
+        scores["before"] = _headline(evaluate(start, posts)) | seen
+    return scores
 
 
 def _headline(metrics: dict[str, Any]) -> dict[str, Any]:

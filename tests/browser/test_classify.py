@@ -5,7 +5,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_three_languages_get_their_answers(page):
-    page.goto("/")
+    page.goto("/?model=starter")
     expect(page.locator(".msa-post")).to_have_count(6)
     posts = ["What a fantastic show <b>tonight</b>", "この店の対応は最悪だった", "今天真的太开心了"]
     page.get_by_role("textbox", name="Posts").fill("\n".join(posts))

@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 from http.client import HTTPConnection
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -59,3 +60,31 @@ def test_on_loopback_the_app_answers_only_to_its_own_names(app_url, host, status
     with closing(connection):
         connection.request("GET", "/_stcore/stream", headers=headers)
         assert connection.getresponse().status == status
+
+
+def test_a_double_click_on_import_stores_one_copy(page, app_home):
+    page.goto("/library?tab=Runs")
+    page.get_by_text("Import a file").click()
+    file = {"name": "twice.csv", "mimeType": "text/csv", "buffer": "text\n最高です\n".encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Import", exact=True).dblclick()
+    expect(page.get_by_text("Stored the data set twice.")).to_be_visible()
+    expect(page.get_by_role("tab", name="Data sets")).to_have_attribute("aria-selected", "true")
+    assert [path.stem for path in (app_home / "datasets").glob("twice*")] == ["twice"]
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_no_figure_is_cut_and_no_labels_overlap(page, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    page.goto("/?model=starter&emotions=false")
+    page.get_by_role("textbox", name="Posts").fill("\n".join(f"lovely day {n}" for n in range(1200)))
+    page.get_by_role("button", name="Classify").click()
+    expect(page.get_by_text("1,200 posts", exact=True)).to_be_visible()
+    cut = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.textContent)"
+    assert page.locator(".stMetric div, .stMetric p").evaluate_all(cut) == []
+
+    page.goto("/compare?test=five_points")
+    ticks = page.locator("[class*=st-key-shipped-confusion-0] .xtick text")
+    expect(ticks.first).to_be_attached()
+    boxes = ticks.evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+    assert all(left["right"] <= right["left"] for left, right in pairwise(boxes))

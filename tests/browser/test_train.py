@@ -33,13 +33,16 @@ def test_upload_train_reload_and_classify(page, app_home, monkeypatch):
     form.locator("input[type=file]").set_input_files(file)
     form.get_by_role("button", name="Confirm labels").click()
     expect(form.get_by_test_id("stMetricValue").first).to_have_text("900")
-    form.get_by_role("button", name="Train", exact=True).click()
+    form.get_by_role("button", name="Train", exact=True).dblclick()
 
     job, worker = paused_mid_run()
     try:
         expect(page.get_by_role("button", name="Cancel")).to_be_in_viewport()
         page.reload()
-        expect(page.get_by_text("Training my-model")).to_be_visible()
+        expect(page.get_by_test_id("stMain").get_by_text("Training my-model")).to_be_visible()
+        expect(page.get_by_test_id("stSidebar").get_by_text("Training my-model")).to_be_visible()
+        expect(form.get_by_text("mine.csv")).to_be_visible()
+        assert [each.id for each in jobs.list_jobs("train")] == [job.id]
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
         expect(page.get_by_text("Validation loss")).to_be_visible()
     finally:

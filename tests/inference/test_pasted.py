@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from msa_core.errors import MsaError
-from msa_core.inference.pasted import EXAMPLES, ScoreCache, post_counts, split_posts
+from msa_core.inference.pasted import EXAMPLES, ScoreCache, post_counts, split_posts, typed_targets
+from msa_core.models.extras import Extras
 
 
 @pytest.mark.parametrize(
@@ -42,9 +43,14 @@ def test_only_new_or_changed_posts_are_scored_again(starter, monkeypatch):
     cache, asked, predict = ScoreCache(), [], starter.predict
     cache.results(starter, ["good", "最悪"], ["", ""])
     monkeypatch.setattr(
-        type(starter), "predict", lambda _, texts, langs: asked.extend(texts) or predict(texts, langs)
+        type(starter),
+        "predict",
+        lambda _, texts, langs, **more: asked.extend(texts) or predict(texts, langs, **more),
     )
     posts = ["bad", "good", "最悪", "good"]
     results = cache.results(starter, posts, ["", "", "zh", ""])
     assert asked == ["bad", "最悪"]
     pd.testing.assert_frame_equal(results, predict(posts, [None, None, "zh", None]), atol=1e-4)
+    asked.clear()
+    named = cache.results(starter, posts, ["", "", "zh", ""], Extras(targets=typed_targets("bad")))
+    assert (asked, named["toward_bad"].notna().tolist()) == (["bad"], [True, False, False, False])

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -91,3 +92,18 @@ def test_a_rerun_is_offered_beside_the_shipped_results(open_page):
     app = open_page("compare", tab=PAPERS["lu2018"])
     assert "quick run" not in words(app) and "quick run" in words(app.toggle[0].set_value(True).run())
     assert "is damaged" in open_tab(app, PAPERS["balikas2017"]).error[0].value
+
+
+def test_a_run_on_a_shipped_models_training_posts_carries_a_warning(open_page):
+    run = scored_run(Scripted("starter"), POSTS, "toy")
+    save_run("seen", replace(run, meta=run.meta | {"trained_on": 45}))
+    assert "was trained on 45 of these 60 posts" in words(open_page("compare", tab="Your runs"))
+
+
+def test_a_shipped_models_targets_and_emotions_are_listed(open_page, monkeypatch):
+    results = read_results(shipped_path("shipped"))
+    tasks = {"targets/en_mams": {"rows": 9, "macro_f1": 0.5, "interval": [0.4, 0.6]}}
+    list(results["models"].values())[-1]["tasks"] = tasks
+    monkeypatch.setattr("msa_core.ui.compare.runs.read_results", lambda path: results)
+    row = open_page("compare").dataframe[-1].value.iloc[0].tolist()
+    assert row == ["Targets", "en_mams", 9, "0.500 (0.400–0.600)"]

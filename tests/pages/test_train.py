@@ -5,13 +5,16 @@ import msa_core
 from msa_core import jobs
 from msa_core.embeddings.store import load_vectors
 from msa_core.models.encoder import download
+from msa_core.training.plan import POSTS_FILE
 from msa_core.training.trainer import trainable_kinds
 from msa_core.ui import SHARED
 from msa_core.ui.train import choices
 from msa_core.workspace import Workspace
+from msa_core.workspace.tables import read_frame
 from tests.data.public.repositories import write_repositories
 from tests.fixtures.stored import JOB, unpack
 from tests.pages.acting import labelled, open_tab, press, upload, visit, words
+from tests.tiny_compact import tiny_compact
 from tests.toy import toy_posts
 
 
@@ -200,3 +203,19 @@ def test_a_shared_app_takes_no_folder_as_a_teacher_or_a_classifier(app, open_pag
         page.selectbox(key=key).select_index(len(page.selectbox(key=key).options) - 1).run()
         next(box for box in page.text_input if "hub" in box.label).set_value(f"hf:{tmp_path}").run()
         assert "names a file or folder" in words(page)
+
+
+def test_a_target_column_adapts_a_compact_model(app, finish):
+    tiny_compact().save(Workspace().path_for("models", "tiny"))
+    posts = toy_posts(90).query("lang == 'en'")[["text", "label"]]
+    file = posts.assign(brand=[text.split()[1] for text in posts["text"]]).to_csv(index=False).encode()
+    labelled(upload(app, "Labelled posts", "a.csv", file).selectbox, "Target").set_value("brand").run()
+    start = app.selectbox(key="train.start_from")
+    assert start.value.startswith("compact") and "starter" not in start.options
+    start.set_value("tiny")
+    app.text_area(key="train.settings").set_value("max_steps=1")
+    press(app, "Train")
+    [job] = jobs.list_jobs()
+    assert read_frame(job.folder / POSTS_FILE, "dataset")[0]["toward"][0] == posts["text"][0].split()[1]
+    assert "my-model is ready" in words(finish(app))
+    assert msa_core.load("my-model").kind == "compact"

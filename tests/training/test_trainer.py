@@ -14,7 +14,7 @@ from msa_core.models.loading import load_model
 from msa_core.progress import silent
 from msa_core.training.data_check import check_posts
 from msa_core.training.plan import TrainingPlan, run_plan
-from msa_core.training.rows import prepared, training_posts, training_rows
+from msa_core.training.rows import learned, prepared, training_posts, training_rows
 from msa_core.training.settings_check import check_settings
 from msa_core.training.trainer import train_model, trainable_kinds
 from msa_core.workspace import Workspace
@@ -201,3 +201,16 @@ def test_targets_train_a_compact_model_and_no_other(tmp_path):
         {"text": "good food, bad tea", "toward": ["food", "tea"], "label": ["positive", "negative"]}
     )
     assert (check_posts(two).repeats, check_posts(two).conflicts) == (0, 0)
+
+
+def test_a_model_knows_the_posts_that_it_and_its_parent_learned_from(tmp_path):
+    save_space(toy_space(), Workspace().path_for("spaces", "toy"))
+    posts = toy_posts(30).assign(
+        split=["train", "dev", "test"] * 10, text=lambda each: each["text"] + each.index.astype(str)
+    )
+    first = TrainingPlan("first", space="toy", settings={"epochs": 1})
+    assert "learned" not in run_plan(first, posts[:15], tmp_path, silent)
+    run_plan(TrainingPlan("second", start_from="first", settings={"epochs": 1}), posts[15:], tmp_path, silent)
+    assert learned(load_model("second"), posts["text"].str.upper()).tolist() == [True, True, False] * 10
+    assert not learned(load_model("first"), posts["text"][15:]).any()
+    assert learned(load_model("starter"), ["good"]) is None

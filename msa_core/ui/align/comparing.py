@@ -58,7 +58,7 @@ def compare_maps(state: AlignState) -> None:
 def _choose_vectors(state: AlignState) -> dict[str, str]:
     """Ask for the vectors, the maps and K, and return the language of each source."""
     langs = stored_vectors()
-    columns = st.columns([3, 2, 3, 3])
+    columns = st.columns([7, 4, 5, 5])
     columns[1].selectbox("Into", dict.fromkeys([*langs, state.target]), **state.bind("target"))
     names = dict.fromkeys([*langs, *state.sources])
     others = [name for name in names if name not in langs or langs[name] != langs.get(state.target)]

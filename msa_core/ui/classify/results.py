@@ -1,8 +1,7 @@
-"""The Classify page's answers: the totals, the downloads and a card for each post."""
+"""The Classify page's answers: the downloads and a card for each post."""
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from html import escape
 
@@ -10,13 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from msa_core.data.writing import table_bytes, with_results
-from msa_core.inference.pasted import totals
-from msa_core.labels import SENTIMENTS
 from msa_core.languages import LANGUAGES, language_name
-from msa_core.models.base import Model
 from msa_core.models.cascade import LOW_CONFIDENCE
-from msa_core.ui.classify.state import ClassifyState
-from msa_core.ui.common.messages import literal
+from msa_core.ui.classify.state import Answers, ClassifyState
 from msa_core.ui.common.post_html import highlighted, verdict
 
 POSTS_A_PAGE = 20
@@ -32,49 +27,6 @@ export default ({ setTriggerValue }) => {
     return () => document.removeEventListener("change", tell);
 };
 """
-
-
-@dataclass(frozen=True)
-class Answers:
-    """One model's results for the posts."""
-
-    model: Model
-    results: pd.DataFrame
-
-
-def show_totals(answers: list[Answers]) -> None:
-    """Show each model's shares and net sentiment, and how often two models agree."""
-    for each in answers:
-        if len(answers) > 1:
-            st.markdown(f"**{literal(each.model.name)}**")
-        _totals(each.results)
-    if len(answers) > 1:
-        first, second = (each.results["sentiment"] for each in answers)
-        both = first.notna() & second.notna()
-        st.caption(
-            f"They agree on {(first[both] == second[both]).sum():,} of the {both.sum():,} that both score."
-        )
-
-
-def _totals(results: pd.DataFrame) -> None:
-    counts = totals(results)
-    scored = len(results) - counts["unscored"]
-    net = f"{100 * (counts['positive'] - counts['negative']) / scored:+.0f}" if scored else "–"
-    with st.container(horizontal=True):
-        for name in SENTIMENTS:
-            _total(name.capitalize(), f"{counts[name] / scored:.0%}" if scored else "–", _posts(counts[name]))
-        why = "Empty posts, and languages that the model lacks. They are left out of the shares."
-        _total("Not scored", f"{counts['unscored']:,}", f"of {_posts(len(results))}", why)
-        why = "The positive share less the negative, from −100 to +100."
-        _total("Net sentiment", net, f"of {_posts(scored)}", why)
-
-
-def _total(label: str, value: str, count: str, why: str | None = None) -> None:
-    st.metric(label, value, count, "off", delta_arrow="off", border=True, help=why)
-
-
-def _posts(count: int) -> str:
-    return f"{count:,} post{'s' * (count != 1)}"
 
 
 def show_posts(state: ClassifyState, posts: list[str], answers: list[Answers]) -> None:
@@ -124,7 +76,10 @@ def _card(state: ClassifyState, post: str, row: int, answers: list[Answers]) -> 
     columns = []
     for each in answers:
         result = each.results.loc[row]
-        text = highlighted(post, each.model.explain(post, result["lang"]), result["lang"])
+        lang, targets = result["lang"], each.extras.targets
+        named = any(pd.notna(result[f"toward_{target.name}"]) for target in targets)
+        mentions = state.scores.mentions(each.model, post, targets, lang) if named else []
+        text = highlighted(post, state.scores.highlights(each.model, post, lang), lang, mentions)
         columns.append(f"<div>{text}{verdict(result, each.model.name if len(answers) > 1 else '')}</div>")
     return f'<div class="msa-card">{"".join(columns)}{_language_menu(state, post, row, answers[0])}</div>'
 

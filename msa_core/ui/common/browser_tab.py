@@ -26,12 +26,13 @@ _SCRIPT = (ASSETS / "browser_tab.js").read_text("utf-8")
 
 @dataclass
 class Tab:
-    """A browser tab: its pages' states by class, and the query with which it was opened."""
+    """A browser tab: its pages' states by class, the query that opened it, and whether it is a phone's."""
 
     user: str
     token: str = field(default_factory=secrets.token_hex)
     states: dict[type, Any] = field(default_factory=dict)
     opening_query: dict[str, list[str]] = field(default_factory=dict)
+    narrow: bool = False
     connected: bool = False
     used: float = 0.0
     _address: Callable[[], str] = str
@@ -83,6 +84,7 @@ def connected_tab() -> Tab | None:
             tab.opening_query = {name: st.query_params.get_all(name) for name in st.query_params}
         elif answer := _ask_browser(tab.token):
             tab.opening_query = parse_qs(str(answer["query"]), keep_blank_values=True)
+            tab.narrow = bool(answer["narrow"])
             inherit(tab, str(answer["previous"]))
         else:
             return None

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from msa_core.evaluation.overlap import overlap_warning
 from msa_core.ui.common.messages import literal
 
 _MEASURES = {
@@ -31,6 +32,8 @@ def show_scores(card: Mapping[str, Any]) -> None:
     st.caption(
         literal(f"On {scores['rows']:,} {which}. Accuracy is {low:.0%} to {high:.0%} (95% interval).{origin}")
     )
+    if warning := overlap_warning(before):
+        st.warning(literal(f"The changes understate the gain: {warning}"))
 
 
 def show_notes(card: Mapping[str, Any]) -> None:

@@ -1,12 +1,16 @@
 """Models side by side: the shipped ones on the public tests, and the user's own runs."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from msa_core.charts.style import MAX_RUNS, SENTIMENT_COLOURS
 from msa_core.data.writing import MIME_TYPES, table_bytes
 from msa_core.errors import MsaError
+from msa_core.evaluation.overlap import overlap_warning
 from msa_core.evaluation.results import read_results, shipped_path
 from msa_core.evaluation.runs import EvaluationRun, load_run
 from msa_core.evaluation.side_by_side import SideBySide, disagreements, on_common_posts
@@ -68,6 +72,9 @@ def runs_section(state: CompareState) -> None:
         st.info(
             f"These runs were scored on different posts. They are compared on the {shared:,} that they share."
         )
+    for name in names:
+        if warning := overlap_warning({**entries[name].meta, "rows": entries[name].rows or 0}):
+            st.warning(literal(warning))
     lang = show_side_by_side(state, compared, "runs")
     if len(common) > 1:
         _disagreements(common, lang)
@@ -140,3 +147,20 @@ def shipped_section(state: CompareState) -> None:
         "models within a language, and score your own posts under Your runs."
     )
     show_side_by_side(state, SideBySide.of_shipped(results["models"], test), "shipped")
+    for name, own in results["models"].items():
+        if own.get("tasks"):
+            _other_tasks(name, own["tasks"])
+
+
+def _other_tasks(model: str, tasks: Mapping[str, Mapping[str, Any]]) -> None:
+    st.subheader(f"Targets and emotions, by {model}", anchor=False)
+    rows = [
+        (
+            *name.capitalize().split("/"),
+            own["rows"],
+            "{:.3f} ({:.3f}–{:.3f})".format(own["macro_f1"], *own["interval"]),
+        )
+        for name, own in tasks.items()
+    ]
+    table = pd.DataFrame(rows, columns=["Task", "Test set", "Posts", "Macro-F1"])
+    st.dataframe(table, hide_index=True, height="content")

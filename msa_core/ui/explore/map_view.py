@@ -23,6 +23,7 @@ from msa_core.exploration.points import Points, side_titles
 from msa_core.languages import language_name
 from msa_core.models.base import Model
 from msa_core.storage import Array, content_digest
+from msa_core.ui.common.browser_tab import current_tab
 from msa_core.ui.common.job_view import offer_job
 from msa_core.ui.common.messages import literal
 from msa_core.ui.explore.inputs import OpenSpace, Scene, posts_label
@@ -78,7 +79,9 @@ def show_map(state: ExploreState, opened: OpenSpace, scene: Scene, model: Model 
     content = content_digest({"texts": points.texts, "langs": points.langs, "key": key}, {})
     sentiment = _sentiment(model.identity, content, points, model) if model else None
     layout = drawn(points, fitted, dimensions)
-    figure = word_map(points, layout, links, scene.marked, sentiment, side_titles(opened.space))
+    figure = word_map(
+        points, layout, links, scene.marked, sentiment, side_titles(opened.space), current_tab().narrow
+    )
     event = st.plotly_chart(
         figure,
         key=f"map-{content[:12]}-{dimensions}",  # A selection is of rows, so it must not outlive them.

@@ -8,6 +8,7 @@ import streamlit as st
 
 from msa_core.errors import MsaError
 from msa_core.library import card_of, checked_entries, delete_item, describe, export_bytes, export_formats
+from msa_core.training.rows import LEARNED
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.model_card import show_notes, show_scores
 from msa_core.ui.library.state import ItemChoice, LibraryState
@@ -97,4 +98,5 @@ def _details(entry: Entry, choice: ItemChoice) -> None:
             Workspace().load_table(entry.category, entry.name)[0].head(_PREVIEW_ROWS), hide_index=True
         )
     with st.expander("How it was made"):
-        st.json({"hash": entry.digest, **entry.meta}, expanded=2)
+        shown = {"card": {name: card[name] for name in card if name != LEARNED}} if LEARNED in card else {}
+        st.json({"hash": entry.digest, **entry.meta, **shown}, expanded=2)

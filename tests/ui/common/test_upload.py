@@ -1,5 +1,7 @@
 """The upload widget that Analyse, Train, Explore and the Library share."""
 
+from datetime import date, time
+
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -119,3 +121,11 @@ def test_relative_times_ask_for_the_day_of_the_export():
     assert app.session_state["table"] is None and "--" not in app.warning[0].value.replace("\\", "")
     app.date_input[0].set_value("2026-03-10").run()
     assert [time.date().isoformat() for time in column(app, "time")] == ["2026-03-08"]
+
+
+def test_the_exports_day_can_be_changed_and_given_a_time():
+    app = uploaded("text,time\n不错,今天 08:12\n很差,5分钟前\n")
+    app.date_input[0].set_value(date(2025, 3, 10)).run()
+    app.date_input[0].set_value(date(2025, 3, 11)).run()
+    app.time_input[0].set_value(time(14, 30)).run()
+    assert [f"{each:%d %H:%M}" for each in column(app, "time")] == ["11 08:12", "11 14:25"]
