@@ -46,9 +46,10 @@ def overlap_warning(metrics: Mapping[str, Any]) -> str:
     count = metrics.get("trained_on", 0)
     if not count or count < MIN_SHARE * metrics["rows"]:
         return ""
+    name = metrics["model"].rpartition("@")[0]
     return (
-        f"{metrics['model'].rpartition('@')[0]} was trained on {count:,} of these {metrics['rows']:,} posts, so "
-        "its scores here are too high. Score it on a test split, or on posts of your own."
+        f"{name} was trained on {count:,} of these {metrics['rows']:,} posts, so its scores here are too "
+        "high. Score it on a test split, or on posts of your own."
     )
 
 
