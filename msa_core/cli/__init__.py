@@ -15,6 +15,7 @@ COMMANDS = {
     "classify": "classify",
     "read": "read",
     "report": "report",
+    "themes": "themes",
     "project": "project",
     "tokenize": "tokenize",
     "embed": "embed",

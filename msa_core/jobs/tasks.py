@@ -14,6 +14,7 @@ TASKS = {
     "induce-pairs": "msa_core.alignment.induced:induce_task",
     "encoder-space": "msa_core.alignment.encoder_spaces:encode_task",
     "umap": "msa_core.exploration.layouts:layout_task",
+    "theme-map": "msa_core.themes.layout:layout_task",
     "public-data": "msa_core.workspace.public_data:public_data_task",
 }
 # What jobs of the first release hold, after "msa_core.workflows.".

@@ -75,6 +75,19 @@ def hub(marian, tmp_path, monkeypatch):
     return fetched
 
 
+def test_the_size_is_told_before_opus_mt_is_fetched_without_its_pickle(hub, marian):
+    size = translation.missing_bytes(["ja", "en", "und", "ja"])
+    assert not hub
+    assert not translation.is_ready("ja")
+
+    assert translation.translate(["最高"], ["ja"]) == ["great"]
+    assert {repo for repo, _ in hub} == {"Helsinki-NLP/opus-mt-ja-en"}
+    assert size == sum((marian / name).stat().st_size for _, name in hub)
+    assert "pytorch_model.bin" not in {name for _, name in hub}
+    assert translation.is_ready("ja")
+    assert translation.missing_bytes(["ja"]) == 0
+
+
 def test_each_sentence_is_translated_and_links_handles_and_emoji_stay(marian, monkeypatch):
     monkeypatch.setenv(translation.MODEL_VARIABLE, str(marian))
     posts = ["@sora 荷物がない。遅い！😡 https://example.com/a", "as it was", "???", "", "最高"]

@@ -1,0 +1,123 @@
+"""Clustering points: k-means on the leading eigenvectors of their graph of nearest neighbours.
+
+This finds what UMAP and k-means would, in a second and without UMAP's minute of compiling.
+"""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from msa_core.alignment.normalising import unit
+from msa_core.storage import Array
+
+COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60)
+MODULARITY_TOLERANCE = 0.02  # Modularity is flat near its peak, and blind to small clusters.
+MIN_TWIN_COSINE = 0.6  # Points are centred, so unrelated clusters are near 0 with any encoder.
+MAX_NEIGHBOURS = 30
+
+_MIN_NEIGHBOURS = 3
+_MIN_MEAN_SIZE = 5
+_REFINEMENTS = 2
+_DENSE_POINTS = 400
+
+
+def cluster_points(points: Array, count: int | None = None) -> Array:
+    """Return a cluster from 0 to ``count - 1`` for each point. The count may be left to the data."""
+    if count == 1:
+        return np.zeros(len(points), int)
+    neighbours = nearest_neighbours(points, MAX_NEIGHBOURS)
+    if count is None:
+        return _without_twins(points, _clusters(points, neighbours, _best_count(neighbours)))
+    return _clusters(points, neighbours, count)
+
+
+def _clusters(points: Array, neighbours: Array, count: int) -> Array:
+    graph = _graph(neighbours, len(points) // (2 * count))
+    vectors, tried = _eigenvectors(graph, count + 2), []
+    for dimensions in range(count, count + 3):
+        labels = _k_means(vectors[:, :dimensions], count, starts=3)
+        for _ in range(_REFINEMENTS):
+            labels = (points @ centres_of(points, labels, count).T).argmax(axis=1)
+        tried.append(labels)
+    return max(tried, key=lambda labels: _modularity(graph, labels))
+
+
+def centres_of(points: Array, labels: Array, count: int) -> Array:
+    """Return each cluster's unit centre. One that would attract no point moves to the worst-fitting point."""
+    centres = unit(np.eye(count, dtype=np.float32)[labels].T @ points)
+    for _ in range(2 * count):
+        fits = points @ centres.T
+        empty = np.setdiff1d(np.arange(count), fits.argmax(axis=1))
+        if not len(empty):
+            break
+        centres[empty[0]] = points[fits.max(axis=1).argmin()]
+    return centres
+
+
+def nearest_neighbours(points: Array, count: int) -> Array:
+    """Return the rows of each point's nearest others, the nearest first."""
+    from sklearn.neighbors import NearestNeighbors
+
+    search = NearestNeighbors(n_neighbors=min(count, len(points) - 1), algorithm="brute").fit(points)
+    return np.asarray(search.kneighbors(return_distance=False))
+
+
+def _best_count(neighbours: Array) -> int:
+    """Return the largest count whose modularity is about as high as any."""
+    counts = [count for count in COUNTS if count <= max(2, len(neighbours) // _MIN_MEAN_SIZE)]
+    graph = _graph(neighbours, min(15, round(len(neighbours) ** 0.5)))
+    vectors = _eigenvectors(graph, counts[-1])
+    scores = np.array([_modularity(graph, _k_means(vectors[:, :count], count, starts=2)) for count in counts])
+    return counts[np.flatnonzero(scores >= scores.max() - MODULARITY_TOLERANCE * abs(scores.max()))[-1]]
+
+
+def _without_twins(points: Array, labels: Array) -> Array:
+    """Merge clusters with nearly the same centre. The graph knows only ranks, and may halve a subject."""
+    while True:
+        labels = np.unique(labels, return_inverse=True)[1]
+        centres = unit(np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ points)
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < MIN_TWIN_COSINE:
+            return labels
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        labels[labels == second] = first
+
+
+def _graph(neighbours: Array, count: int) -> Any:
+    """Return the symmetric graph of nearest neighbours, weighted by rank and not by cosine."""
+    from scipy import sparse
+
+    near = neighbours[:, : max(count, _MIN_NEIGHBOURS)]
+    size, count = near.shape
+    weights = np.tile(1 / np.log2(np.arange(count) + 2), size)
+    graph = sparse.csr_array((weights, near.ravel(), np.arange(size + 1) * count), (size, size))
+    return graph + graph.T
+
+
+def _eigenvectors(graph: Any, count: int) -> Array:
+    from scipy.sparse.linalg import eigsh
+
+    scale, size = graph.sum(axis=1) ** -0.5, graph.shape[0]
+    normalised = graph.multiply(scale[:, None]).multiply(scale).tocsr()
+    if size <= max(_DENSE_POINTS, 3 * count):
+        return np.linalg.eigh(normalised.toarray())[1][:, ::-1][:, :count]
+    start = np.random.default_rng(0).random(size)
+    return np.asarray(eigsh(normalised, count, which="LA", tol=1e-6, v0=start)[1][:, ::-1])
+
+
+def _k_means(vectors: Array, count: int, starts: int) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return np.asarray(KMeans(count, n_init=starts, random_state=0).fit_predict(unit(vectors)))
+
+
+def _modularity(graph: Any, labels: Array) -> float:
+    """Return the share of the graph's weight that lies within clusters, less what chance would put there."""
+    members = np.eye(labels.max() + 1)[labels]
+    between = members.T @ (graph @ members) / graph.sum()
+    return float(np.trace(between) - (between.sum(axis=1) ** 2).sum())

@@ -1,0 +1,105 @@
+"""What must not make a theme, the tone of a post and the brand that it names, as directions and tokens."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from msa_core.alignment.normalising import unit
+from msa_core.analysis.glossary import gloss_word
+from msa_core.models.mentions import find_spans
+from msa_core.storage import Array
+from msa_core.themes.encoders import Encoder
+from msa_core.themes.words import tokens_of
+
+TONE_DIRECTIONS = 3
+MAX_BRANDS = 20
+MIN_HANDLE_SHARE = 0.02
+
+_BRAND_POSTS = 6
+_HANDLE = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z0-9_]{3,40})")
+_FIRST_PART = re.compile(r"[A-Z][a-z]{4,}(?=[A-Z_])")
+_SENTENCE_START = re.compile(r"(?:^|[.!?]\s)\W*$")
+# Each pair differs in tone and not in subject.
+_TONE_PAIRS = (
+    ("I love it, it is great.", "I hate it, it is terrible."),
+    ("Very good, I am satisfied.", "Very bad, I am disappointed."),
+    ("Thank you so much, you are the best!", "Shame on you, you are the worst!"),
+    ("This made me so happy.", "This made me so angry."),
+    ("What a wonderful experience.", "What a sad experience."),
+    ("It was fine.", "It was ridiculous and unacceptable, never again!"),
+    ("It is there.", "It is amazing, I really recommend it!"),
+    ("I like this one.", "I do not like this one."),
+    ("とても良かった、満足です。", "とても悪かった、がっかりです。"),
+    ("最高！大好き。", "最悪！大嫌い。"),
+    ("嬉しい、ありがとう。", "腹が立つ、ひどい。"),
+    ("普通でした。", "素晴らしい、おすすめです。"),
+    ("非常好，很满意。", "非常差，很失望。"),
+    ("好评，我很喜欢。", "差评，太垃圾了。"),
+    ("真不错，值得推荐。", "真糟糕，再也不要了。"),
+    ("就是这样。", "太棒了，开心！"),
+)
+
+
+def brand_names(posts: pd.DataFrame, given: Iterable[str] = ()) -> tuple[str, ...]:
+    """Return the given names, the values of ``topic`` that are proper names, and the posts' main handles."""
+    texts = posts["text"].tolist()
+    topics = posts["topic"].dropna().astype(str).unique().tolist() if "topic" in posts else []
+    handles = Counter(handle for text in texts for handle in set(_HANDLE.findall(text)))
+    common = [
+        name
+        for name, count in handles.most_common(MAX_BRANDS)
+        if count >= max(3, MIN_HANDLE_SHARE * len(texts))
+    ]
+    found = [*topics[: MAX_BRANDS * (len(topics) <= MAX_BRANDS)], *common]
+    found += [part[0] for handle in common if (part := _FIRST_PART.match(handle))]  # SouthwestAir, Southwest.
+    names = [
+        *([given] if isinstance(given, str) else given),
+        *(name for name in found if _is_proper(name, texts)),
+    ]
+    return tuple({name.strip().casefold(): name.strip() for name in names if name.strip()}.values())
+
+
+def ignored_tokens(brands: Iterable[str], langs: Iterable[str]) -> frozenset[str]:
+    """Return the tokens that the brands' names are cut into."""
+    return frozenset(token for lang in set(langs) for name in brands for token in tokens_of(name, lang))
+
+
+def distracting_directions(encoder: Encoder, texts: Sequence[str], brands: Sequence[str]) -> Array:
+    """Return orthonormal directions in which a vector moves when only the tone or a brand's name changes."""
+    tone = _differences(encoder, _TONE_PAIRS)
+    rows = list(np.linalg.svd(tone, full_matrices=False)[2][:TONE_DIRECTIONS])
+    plain = [_HANDLE.sub("", text) for text in texts]  # The encoders mask handles themselves.
+    for name in brands[: 3 * MAX_BRANDS]:
+        pairs = []
+        for text in plain:
+            if spans := find_spans(text, (name,)):
+                pairs.append((text, text[: spans[0][0]] + text[spans[0][1] :]))
+            if len(pairs) == _BRAND_POSTS:
+                rows.append(unit(_differences(encoder, pairs).mean(axis=0)))
+                break
+    _, strengths, directions = np.linalg.svd(np.array(rows), full_matrices=False)
+    return np.asarray(directions[strengths > 1e-3], np.float32)
+
+
+def _differences(encoder: Encoder, pairs: Sequence[tuple[str, str]]) -> Array:
+    vectors = encoder.embed([text for pair in pairs for text in pair])
+    return vectors[0::2] - vectors[1::2]
+
+
+def _is_proper(name: str, texts: Sequence[str]) -> bool:
+    """Return whether posts use this as a name. A topic such as ``food`` or 酒店 is a theme, not a brand."""
+    if name.lower() == name.upper():
+        return not any(gloss_word(name, lang) for lang in ("ja", "zh"))
+    proper = common = 0
+    for text in texts:
+        for start, _ in find_spans(text, (name,)):
+            if text[start].isupper() or text[start - 1 : start] == "@":
+                proper += text[start - 1 : start] == "@" or not _SENTENCE_START.search(text[:start][-20:])
+            else:
+                common += 1
+    return proper >= common

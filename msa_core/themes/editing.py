@@ -1,0 +1,161 @@
+"""The analyst's edits. Each returns a new set of themes, and moves only the posts that it is about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from msa_core.alignment.normalising import unit
+from msa_core.errors import MsaError
+from msa_core.preprocessing import detect_language
+from msa_core.preprocessing.triage import MAX_CHARACTERS
+from msa_core.storage import Array
+from msa_core.themes.finding import MAX_THEMES, MIN_FLOOR, clustered, described, encoder_of
+from msa_core.themes.sample import has_content
+from msa_core.themes.theme_set import NO_THEME, Stage, Theme, ThemeSet
+
+MAX_NAME_CHARACTERS = 80
+MAX_EXAMPLES = 50
+STEP = 1.4  # "More" multiplies the number of themes by this, and "fewer" divides it.
+MIN_DEVIATIONS = 2.5  # How far above the usual post's cosine a post must be to join an added theme.
+MIN_SEED_SHARE = 0.27  # And what share it must reach of the cosine of the posts that define it.
+
+_CORE_POSTS = 30
+_CORE_WEIGHT = 2
+_WIDENINGS = 2
+_NAME_FROM_DESCRIPTION = 40  # Characters.
+_RESERVED_NAMES = ("no theme", "(no theme)")
+
+
+def more(themes: ThemeSet) -> ThemeSet:
+    """Regroup the posts into more themes."""
+    free = len(_free(themes))
+    room = MAX_THEMES - len(themes.themes)
+    return recount(themes, len(themes.themes) + max(1, min(round(free * (STEP - 1)), room)))
+
+
+def fewer(themes: ThemeSet) -> ThemeSet:
+    """Regroup the posts into fewer themes."""
+    return recount(themes, len(themes.themes) - max(1, round(len(_free(themes)) * (1 - 1 / STEP))))
+
+
+def recount(themes: ThemeSet, count: int) -> ThemeSet:
+    """Regroup the posts into this many themes. Those named, merged, added or hidden keep their posts."""
+    free = _free(themes)
+    kept = tuple(theme for theme in themes.themes if theme.id not in free)
+    _check_room(count)
+    if count <= len(kept):
+        raise MsaError(
+            f"There cannot be fewer than {len(kept) + 1} themes: those you edited, and one for the rest."
+            if kept
+            else "There cannot be fewer than one theme.",
+            "Ask for more, or merge or hide some.",
+        )
+    start = replace(themes, themes=kept, stages=themes.stages if kept else ())
+    stage = clustered(start, (NO_THEME, *free) if kept else (NO_THEME,), count - len(kept))
+    return described(replace(start, stages=(*start.stages, stage)))
+
+
+def rename(themes: ThemeSet, theme_id: int, name: str) -> ThemeSet:
+    """Give a theme a name of the analyst's."""
+    return _with(themes, replace(themes[theme_id], name=_checked_name(themes, name, theme_id), named=True))
+
+
+def hide(themes: ThemeSet, theme_id: int, hidden: bool = True) -> ThemeSet:
+    """Hide a theme, or show it again. Its posts stay in it."""
+    return _with(themes, replace(themes[theme_id], hidden=hidden))
+
+
+def merge(themes: ThemeSet, theme_ids: Iterable[int], name: str | None = None) -> ThemeSet:
+    """Join themes into one. It keeps the id and name of the largest, or of the largest that was named."""
+    chosen = [themes[theme_id] for theme_id in dict.fromkeys(theme_ids)]
+    if len(chosen) < 2:
+        raise MsaError("A merge needs two themes or more.", "Choose another.")
+    first = max(chosen, key=lambda theme: (theme.named, theme.share))
+    joined = replace(first, merged=True, hidden=all(theme.hidden for theme in chosen))
+    stage = Stage(tuple(theme.id for theme in chosen), (first.id,), np.zeros((1, 1), np.float32))
+    rest = tuple(theme for theme in themes.themes if theme.id not in stage.sources)
+    merged = described(replace(themes, themes=(*rest, joined), stages=(*themes.stages, stage)))
+    return rename(merged, first.id, name) if name and name.strip() else merged
+
+
+def split(themes: ThemeSet, theme_id: int, parts: int = 2) -> ThemeSet:
+    """Share one theme's posts out among new themes."""
+    theme = themes[theme_id]
+    posts = int((themes.sample_ids[themes.sample.distinct] == theme.id).sum())
+    if not 2 <= parts <= posts:
+        raise MsaError(
+            f"'{theme.name}' cannot be split into {parts}: the sample has {posts} different posts of it.",
+            "Ask for 2 parts or more, and no more than it has posts.",
+        )
+    _check_room(len(themes.themes) + parts - 1)
+    rest = tuple(each for each in themes.themes if each.id != theme.id)
+    stage = clustered(themes, (theme.id,), parts)
+    return described(replace(themes, themes=rest, stages=(*themes.stages, stage)))
+
+
+def add(themes: ThemeSet, name: str = "", description: str = "", examples: Sequence[str] = ()) -> ThemeSet:
+    """Add a theme from a description, example posts or both. It takes the posts like them from any theme."""
+    given = [examples] if isinstance(examples, str) else list(examples)
+    texts = [text.strip()[:MAX_CHARACTERS] for text in (description, *given) if text.strip()] or [name]
+    if not has_content(texts).any():
+        raise MsaError("The new theme has no words to go by.", "Describe it, or give a few example posts.")
+    if len(given) > MAX_EXAMPLES:
+        raise MsaError(f"There are {len(given):,} example posts.", f"Keep the {MAX_EXAMPLES} clearest.")
+    name, description = name.strip(), description.strip()
+    if not name and description.isascii() and len(description) <= _NAME_FROM_DESCRIPTION:
+        name = description[:1].upper() + description[1:]
+    langs = [detect_language(text) for text in texts]
+    return with_theme(themes, name, texts, langs, encoder_of(themes).embed(texts))
+
+
+def with_theme(
+    themes: ThemeSet, name: str, texts: Sequence[str], langs: Sequence[str], vectors: Array
+) -> ThemeSet:
+    """Add the theme that these posts define, widened by the sample's posts that are most like them."""
+    _check_room(len(themes.themes) + 1)
+    theme = Theme(themes.next_id, _checked_name(themes, name) if name else "", named=True)
+    sample = themes.sample.joined(texts, langs, vectors)
+    seeds, points = sample.points[-len(texts) :], sample.points[themes.sample.distinct]
+    seeds = seeds[seeds.any(axis=1)]
+    centre = wanted = unit(seeds.sum(axis=0))
+    for _ in range(_WIDENINGS):
+        fits = points @ centre
+        core = np.argsort(-fits)[:_CORE_POSTS]
+        core = core[fits[core] >= _floor(fits, seeds @ centre)]
+        centre = unit(wanted + _CORE_WEIGHT * points[core].sum(axis=0) / max(len(core), _CORE_POSTS / 3))
+    floor = min(_floor(points @ centre, seeds @ centre), float(np.quantile(seeds @ centre, 0.1)) - MIN_FLOOR)
+    stage = Stage((), (theme.id,), centre[None], max(floor, MIN_FLOOR))
+    return described(
+        replace(themes, themes=(*themes.themes, theme), stages=(*themes.stages, stage), sample=sample)
+    )
+
+
+def _floor(fits: Array, seed_fits: Array) -> float:
+    """Return a cosine that stands out from the bulk of the posts, and is not far below the seeds' own."""
+    low, middle = np.quantile(fits, [0.16, 0.5])  # The lower half shows the spread of unrelated posts.
+    return float(max(middle + MIN_DEVIATIONS * (middle - low), MIN_SEED_SHARE * np.median(seed_fits)))
+
+
+def _free(themes: ThemeSet) -> tuple[int, ...]:
+    return tuple(theme.id for theme in themes.themes if not (theme.named or theme.merged or theme.hidden))
+
+
+def _with(themes: ThemeSet, changed: Theme) -> ThemeSet:
+    return replace(themes, themes=tuple(changed if each.id == changed.id else each for each in themes.themes))
+
+
+def _check_room(count: int) -> None:
+    if count > MAX_THEMES:
+        raise MsaError(f"There can be at most {MAX_THEMES} themes.", "Ask for fewer, or merge some.")
+
+
+def _checked_name(themes: ThemeSet, typed: str, own_id: int | None = None) -> str:
+    name = " ".join(typed.split())
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS:
+        raise MsaError(f"A theme's name takes 1 to {MAX_NAME_CHARACTERS} characters.", "Type another.")
+    if name.casefold() in (*_RESERVED_NAMES, *(t.name.casefold() for t in themes.themes if t.id != own_id)):
+        raise MsaError(f"The name '{name}' is in use.", "Type another, or merge the two themes.")
+    return name

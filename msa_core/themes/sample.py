@@ -1,0 +1,139 @@
+"""The sample that themes are fitted on. It is stored with them, so that edits need no other posts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from msa_core.analysis.matching import repeat_keys, searchable
+from msa_core.analysis.phrases import Phrase, post_phrases
+from msa_core.preprocessing import detect_language
+from msa_core.preprocessing.triage import MAX_CHARACTERS
+from msa_core.storage import Array
+from msa_core.themes.distractors import distracting_directions, ignored_tokens
+from msa_core.themes.encoders import Encoder
+from msa_core.themes.reducing import Reducer, Words, fit_reducer
+from msa_core.themes.words import post_words
+
+SAMPLE_POSTS = 4000
+
+Reduce = Callable[[Array, Words, Sequence[str], Array], Reducer]
+
+_NOT_CONTENT = re.compile(r"https?://[!-~]+|(?<![A-Za-z0-9])@[A-Za-z0-9_]+|^\s*RT\b")
+
+
+def sample_rows(posts: pd.DataFrame, limit: int = SAMPLE_POSTS) -> Array:
+    """Return the positions, in order, of a seeded random sample of the posts."""
+    return np.sort(np.random.default_rng(0).permutation(len(posts))[:limit])
+
+
+def texts_and_langs(posts: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """Return the posts' texts and languages, detecting any language that is missing."""
+    texts = [text[:MAX_CHARACTERS] if isinstance(text, str) else "" for text in posts["text"]]
+    given = posts["lang"] if "lang" in posts else [None] * len(texts)
+    pairs = zip(texts, given, strict=True)
+    return texts, [lang if isinstance(lang, str) and lang else detect_language(text) for text, lang in pairs]
+
+
+def has_content(texts: Sequence[str]) -> Array:
+    """Return which posts have a letter outside their links and handles."""
+    return np.array([any(map(str.isalpha, _NOT_CONTENT.sub("", text))) for text in texts], bool)
+
+
+def distinct_rows(texts: Sequence[str]) -> Array:
+    """Return the positions of the posts that have content, without retweets and copies."""
+    bare = pd.Series([_NOT_CONTENT.sub("", text).lstrip(" :") for text in texts], dtype="str")
+    whole = repeat_keys(searchable(pd.Series(texts, dtype="str")))
+    return np.flatnonzero(
+        ~whole.duplicated() & ~repeat_keys(searchable(bare)).duplicated() & has_content(texts)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Posts with their vectors and the reducer fitted on them.
+
+    The first ``drawn`` are the random sample. Any after them were added to define a theme, and count in
+    no share.
+    """
+
+    texts: tuple[str, ...]
+    langs: tuple[str, ...]
+    vectors: Array
+    drawn: int
+    brands: tuple[str, ...]
+    reducer: Reducer
+
+    @classmethod
+    def fit(
+        cls,
+        texts: Sequence[str],
+        langs: Sequence[str],
+        vectors: Array,
+        brands: Sequence[str],
+        encoder: Encoder,
+        reduce: Reduce = fit_reducer,
+    ) -> Sample:
+        """Fit the reducer on the distinct posts among these."""
+        rows = distinct_rows(texts)
+        own_texts, own_langs = [texts[row] for row in rows], [langs[row] for row in rows]
+        words = post_words(own_texts, own_langs, ignored_tokens(brands, langs))
+        vectors = np.asarray(vectors, np.float16)
+        reducer = reduce(vectors[rows], words, own_langs, distracting_directions(encoder, own_texts, brands))
+        return cls(tuple(texts), tuple(langs), vectors, len(texts), tuple(brands), reducer)
+
+    def joined(self, texts: Sequence[str], langs: Sequence[str], vectors: Array) -> Sample:
+        """Return this sample with more posts after it, and with their terms in its reducer."""
+        both = replace(
+            self,
+            texts=(*self.texts, *texts),
+            langs=(*self.langs, *langs),
+            vectors=np.concatenate([self.vectors, np.asarray(vectors, np.float16)]),
+        )
+        needed = {word.term for post in both.words[len(self.texts) :] for word in post}
+        fitted = fit_reducer(both.vectors, both.words, both.langs, self.reducer.directions, frozenset(needed))
+        return replace(both, reducer=self.reducer.with_terms_of(fitted, needed))
+
+    def points_of(self, texts: Sequence[str], langs: Sequence[str], vectors: Array) -> Array:
+        """Return the points of any posts. A post with no content or no vector gets zeros."""
+        return self._points(texts, langs, vectors, post_words(texts, langs, self.ignored))
+
+    @cached_property
+    def ignored(self) -> frozenset[str]:
+        """Return the tokens of the brands' names."""
+        return ignored_tokens(self.brands, self.langs)
+
+    @cached_property
+    def words(self) -> Words:
+        """Return each post's content words."""
+        return post_words(self.texts, self.langs, self.ignored)
+
+    @cached_property
+    def points(self) -> Array:
+        """Return each post's point."""
+        return self._points(self.texts, self.langs, self.vectors, self.words)
+
+    @cached_property
+    def distinct(self) -> Array:
+        """Return the rows that are clustered and named, so that a viral post counts once."""
+        return distinct_rows(self.texts)
+
+    @cached_property
+    def phrases(self) -> list[frozenset[Phrase]]:
+        """Return each post's phrases that name no brand."""
+        found: list[frozenset[Phrase]] = [frozenset()] * len(self.texts)
+        for lang in set(self.langs):
+            rows = [row for row, each in enumerate(self.langs) if each == lang]
+            for row, phrases in zip(rows, post_phrases([self.texts[row] for row in rows], lang), strict=True):
+                found[row] = frozenset(filter(self.ignored.isdisjoint, phrases))
+        return found
+
+    def _points(self, texts: Sequence[str], langs: Sequence[str], vectors: Array, words: Words) -> Array:
+        vectors = np.nan_to_num(vectors)
+        usable = has_content(texts) & vectors.any(axis=1)
+        return self.reducer.points(vectors, words, langs) * usable[:, None]

@@ -1,0 +1,83 @@
+"""A post's content words as terms that English, Japanese and Chinese share: bags, 鞄 and 袋子 are ``bag``."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from msa_core.alignment.packaged import PACKAGED
+from msa_core.analysis import senses
+from msa_core.analysis.phrases import meaningful_words
+from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.triage import MAX_CHARACTERS
+from msa_core.storage import Array
+
+_TOKENIZER = Tokenizer()
+_UNSEEN_RANK = 30_000  # For a word that is too rare for the space.
+_COMMON_WORDS = 20
+MAX_TONE_FIT = 0.65  # A word this near to one of those below tells how a writer feels, not about what.
+_TONE_WORDS = """good great best nice awesome love like happy satisfied recommend thanks lol
+    bad worst terrible hate angry sad disappointed annoying ridiculous sucks shit"""
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    """A token, its term, and its English form and vector in the aligned space, where it has them.
+
+    ``rarity`` grows with the logarithm of its rank in everyday posts.
+    """
+
+    token: str
+    lang: str
+    term: str
+    english: str
+    vector: Array | None
+    rarity: float
+
+
+def post_words(texts: Sequence[str], langs: Sequence[str], ignored: frozenset[str]) -> list[list[Word]]:
+    """Return each post's distinct content words, without the ``ignored`` tokens."""
+    cut = _TOKENIZER.tokenize([text[:MAX_CHARACTERS] for text in texts], langs)
+    return [
+        [word for token in dict.fromkeys(tokens) if token not in ignored and (word := word_of(token, lang))]
+        for tokens, lang in zip(cut, langs, strict=True)
+    ]
+
+
+def tokens_of(name: str, lang: str) -> list[str]:
+    """Return the tokens that a name is cut into in a language's posts."""
+    return _TOKENIZER.tokens(name, lang)
+
+
+@lru_cache(maxsize=131_072)
+def word_of(token: str, lang: str) -> Word | None:
+    """Return a token as a word, or None if it is a filler, a number, a symbol or mere tone."""
+    if not meaningful_words((token,))[1] or not token[0].isalnum():
+        return None
+    lang = "en" if lang == "und" or (lang in PACKAGED and token.isascii()) else lang
+    english = token if lang == "en" else senses.english(token, lang).removeprefix(senses.NEAR)
+    if english and not meaningful_words(tuple(english.split()))[1]:
+        return None
+    vector = senses.word_vector(token, lang)
+    known = [each for each in (vector, senses.word_vector(english, "en")) if each is not None]
+    if known and (np.array(known) @ _tone_vectors().T).max() > MAX_TONE_FIT:
+        return None
+    vectors = senses.word_space().vectors.get(lang)
+    rank = _UNSEEN_RANK if vectors is None else vectors.index.get(token, _UNSEEN_RANK)
+    rarity = math.log(rank / _COMMON_WORDS + 1.5)
+    return Word(token, lang, _stem(english) or token, english, vector, rarity)
+
+
+@cache
+def _tone_vectors() -> Array:
+    return np.array([senses.word_vector(word, "en") for word in _TONE_WORDS.split()])
+
+
+def _stem(english: str) -> str:
+    from gensim.parsing.porter import PorterStemmer
+
+    return str(PorterStemmer().stem_sentence(english))
