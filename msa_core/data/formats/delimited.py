@@ -3,15 +3,21 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, filterfalse, islice
 
 from msa_core.data import limits
+from msa_core.data.formats.misquoting import (
+    are_alike,
+    is_quoted_by_program,
+    is_stray_text,
+    letters,
+    shift_test,
+)
 from msa_core.data.header import HEAD_ROWS, Header, find_header
 from msa_core.data.names import NAMES, plain
 from msa_core.data.non_posts import is_total_label
-from msa_core.data.numbers import is_gap
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import Row, Sheet, unique_names
 from msa_core.data.source import Source
@@ -20,13 +26,16 @@ from msa_core.errors import Message, MsaError
 _SEPARATORS = (",", "\t", ";", "|")
 _NO_SEPARATOR = "\uffff"
 _HEAD_CHARACTERS = 2**18
-_FIELD_KINDS = (re.compile(r"-?\d[\d :./+TZ-]*"), re.compile(r"@?[A-Za-z][\w-]+|[^\W\d]{2,5}"))
+_SHIFTED = "cells that seem shifted into the wrong columns"
 _QUOTE_TEXT = "If text there holds a separator or a line break, put it in double quotes."
 
 
 @dataclass(frozen=True)
 class _Shape:
-    """How a file reads with one separator. ``numbered`` says that its first column holds numbers."""
+    """How a file reads with one separator. ``numbered`` says that its first column holds numbers.
+
+    ``head`` has the first lines from the header on, and ``body`` the first rows below it.
+    """
 
     separator: str
     header: Header
@@ -35,6 +44,8 @@ class _Shape:
     unnamed: str = ""
     usual_width: int = 0
     numbered: bool = False
+    head: Sequence[str] = ()
+    body: Sequence[list[str]] = ()
 
     @property
     def merit(self) -> tuple[int, bool, float, int]:
@@ -67,7 +78,8 @@ def read(source: Source, options: ReadOptions) -> Sheet:
     if not names:
         raise MsaError(f"{source.name} is empty.", "Export it again.")
     text_is_last = plain(names[-1]) in (*NAMES["text"], plain(options.text_column or "text"))
-    rows = _rows(source, shape, text_is_last and len(shape.header.cells) == len(names), notes)
+    text_is_last &= len(shape.header.cells) == len(names)
+    rows = _rows(source, shape, _text_place(shape, options), text_is_last, notes)
     if "msa_status" in names:
         from msa_core.data.writing.csv import unguarded
 
@@ -112,6 +124,8 @@ def _try(separator: str, head: list[str], options: ReadOptions, skip: int = 0) -
         unnamed,
         max(len(header.cells), _usual_width(body)),
         2 * sum(row[0].isdigit() for row in body) > len(body),
+        head[ends[max(header.start - 1, 0)] :],
+        body,
     )
 
 
@@ -143,7 +157,7 @@ def _with_unnamed_columns(header: Header, body: list[list[str]]) -> tuple[Header
         len(blank) == 1
         and text is not None
         and all(row[0].isdigit() and (row[1].isdigit() or not first_is_id) for row in wide)
-        and sum(_letters(row[text + 1]) - _letters(row[text]) for row in wide) > 0
+        and sum(letters(row[text + 1]) - letters(row[text]) for row in wide) > 0
         and (text == 0 or first_is_id or [row[0] for row in wide] == [str(n + 1) for n in range(len(wide))])
     ):
         return replace(
@@ -159,16 +173,25 @@ def _usual_width(rows: list[list[str]]) -> int:
     return sorted(map(len, rows))[(len(rows) - 1) // 2] if rows else 0
 
 
-def _letters(cell: str) -> int:
-    return sum(map(str.isalpha, cell[:200]))
+def _text_place(shape: _Shape, options: ReadOptions) -> int:
+    """Return the place of the column that the user named as the text, else of the one with most letters."""
+    names = list(map(plain, shape.header.names))
+    if options.text_column and plain(options.text_column) in names:
+        return names.index(plain(options.text_column))
+    rows = [row for row in shape.body[:20] if len(row) == len(names)]
+    return max(
+        range(len(names)), key=lambda at: (names[at] in NAMES["text"], sum(letters(row[at]) for row in rows))
+    )
 
 
-def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -> Iterator[Row]:
+def _rows(source: Source, shape: _Shape, text: int, text_is_last: bool, notes: list[str]) -> Iterator[Row]:
     """Yield the rows. A spreadsheet's CSV takes the first branch for each; the rest is for damaged files."""
     width, separator = len(shape.header.names), shape.separator
     lines = islice(source.lines(), shape.skipped_lines, None)
     is_usual = str.isdigit if shape.numbered and width > 1 else str.strip
     headings = {plain(row[0]) for row in (shape.header.cells, *shape.header.subheaders) if row}
+    is_shifted = shift_test([row for row in shape.body if len(row) == width], text, separator)
+    doubts_quotes = width == 1 and not is_quoted_by_program(shape.head, separator)
     record: list[str] = []
     again: deque[str] = deque()
     lines_before = shape.skipped_lines
@@ -199,16 +222,18 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
             if len(row) < width:
                 note("fewer cells than the header", _QUOTE_TEXT)
             elif (len(row) > max(width, shape.usual_width) and not text_is_last) or (
-                shape.numbered and _is_stray_text(row[0])
+                shape.numbered and is_stray_text(row[0])
             ):
-                note("cells that seem shifted into the wrong columns", _QUOTE_TEXT)
+                note(_SHIFTED, _QUOTE_TEXT)
         return row[:width] + [""] * (width - len(row))
 
     def check_quoted_lines() -> None:
         """Catch a stray quotation mark that a later one closes, which hides the rows between the two."""
+        if record[-1].count(separator) != width - 1:
+            return
         rows = [line.rstrip("\r\n").split(separator) for line in record if line.strip()]
         if len(rows) > 1 and all(len(row) == width for row in rows):
-            alike = _are_alike(rows)
+            alike = are_alike(rows)
             if alike and separator not in ",;":
                 raise csv.Error
             if alike or separator not in ",;":
@@ -223,8 +248,11 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
         reader = csv.reader(feed, delimiter=separator, skipinitialspace=shape.spaced, strict=True)
         try:
             for row in reader:
-                if len(record) > 1 and width > 1 and record[-1].count(separator) == width - 1:
+                if len(record) > 1 and (width > 1 or doubts_quotes):
                     check_quoted_lines()
+                if is_shifted and len(row) == width and is_shifted(row, record[0]):
+                    note(_SHIFTED, _QUOTE_TEXT)
+                    is_shifted = None
                 if len(row) == width and is_usual(row[0]) and (width > 1 or row[0].strip() != "```"):
                     yield row
                 elif (fixed := mended(row)) is not None:
@@ -246,14 +274,3 @@ def _rows(source: Source, shape: _Shape, text_is_last: bool, notes: list[str]) -
             record.clear()
             lines_before = number
             yield row
-
-
-def _are_alike(rows: list[list[str]]) -> bool:
-    """Return whether, beside the quoted text, some column is a number or date in every row, or one word."""
-    columns = [column for column in zip(*rows, strict=True) if not column[0].lstrip().startswith('"')]
-    return any(all(map(kind.fullmatch, column)) for column in columns for kind in _FIELD_KINDS)
-
-
-def _is_stray_text(cell: str) -> bool:
-    """Return whether a cell in a column of numbers is the rest of a broken post."""
-    return _letters(cell) > 1 and not is_gap(cell) and not re.search(r"\d{3}|^\S*\d\S*$", cell)

@@ -115,6 +115,39 @@ def test_a_stray_quote_that_a_later_one_closes_hides_no_rows_of_a_tsv(row):
     assert "line 2" in table.notes[0]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text,likes\n1,fine,4\n2,"slow, rude",n/a\n3,okay,0\n',
+        "id,text,place\n1,fine, Leeds\n2,slow, York\n",
+        "id,text,likes\n1, fine,4\n2,slow,1.2K\n",
+    ],
+)
+def test_odd_cells_that_no_comma_explains_are_not_called_shifted(content):
+    assert not any("shifted" in note for note in read(content).notes)
+
+
+@pytest.mark.parametrize("others", ["fine\n", "slow, rude\n", 'a 5" nail\n"so, so"\n'])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_pair_of_stray_quotes_in_a_single_column_is_noted(others, end):
+    table = read(f'text\nokay\n"nice one\ntoo slow\nmy screen is 27"\n{others}'.replace("\n", end))
+    assert "look like rows; the first is on line 3" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("posts", "dialect"),
+    [
+        (["two\nlines", "slow, rude"], {"lineterminator": "\n"}),
+        (["two\nlines", "fine"], {}),
+        (["two\nlines", "fine"], {"lineterminator": "\n", "quoting": csv.QUOTE_ALL}),
+        (["遅い\n高い", "安い\n旨い", "最高\nです"], {"lineterminator": "\n"}),
+    ],
+)
+def test_a_single_column_that_a_program_quoted_needs_no_note(posts, dialect):
+    table = read(as_csv([["text"], *zip(posts)], **dialect))
+    assert cells(table) == posts and not table.notes
+
+
 def test_in_a_csv_such_lines_stay_one_cell_with_a_note():
     table = read('id,text\n0,fine\n1,"nice one\n2,too slow\n3,my screen is 27"\n')
     assert len(table.posts) == 2 and "look like rows; the first is on line 3" in table.notes[0]
@@ -127,6 +160,11 @@ def test_in_a_csv_such_lines_stay_one_cell_with_a_note():
         "text,likes,tag\nfine,1,\nslow, rude,2,\nokay,3,\n",
         "id,text,likes\n1,fine,1\n2,first half\nsecond half,2\n3,okay,3\n",
         "id,text\n1,first half\nand then, the rest\n2,fine\n3,okay\n",
+        "id,text,likes\n1,fine,4\n2,slow,rude\n3,okay,0\n",
+        "id,text,place\n1,fine,Leeds\n2,slow, and rude\n3,okay,York\n",
+        "id;Kommentar;date;likes\n1;gut;2025-03-01;2\n2;lahm; teuer;2025-03-02\n3;okay;2025-03-03;\n",
+        "id,author,text,likes\n1,Ann,fine by me,4\n2,Lee, Bo,far too slow\n3,Cy,all okay,0\n",
+        "id,正文,点赞数\n1,汤很鲜,4\n2,太咸了,不会再来\n3,还行,0\n",
     ],
 )
 def test_cells_shifted_by_unquoted_text_are_noted_with_their_line(content):
