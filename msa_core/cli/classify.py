@@ -13,6 +13,7 @@ import click
 
 from msa_core.cli.common import device_option, terminal_reporter
 from msa_core.cli.reading import print_notes, read_options, target_column_option
+from msa_core.data.fields import overruled_note
 from msa_core.data.options import ReadOptions
 from msa_core.data.table import open_table, table_of_lines
 from msa_core.data.writing import format_of
@@ -24,7 +25,7 @@ from msa_core.languages import language_name
 from msa_core.models.cascade import LOW_CONFIDENCE
 from msa_core.models.extras import Extras
 from msa_core.models.mentions import as_targets
-from msa_core.storage import atomic_path
+from msa_core.storage import atomic_path, check_writable
 
 
 @click.command()
@@ -112,7 +113,8 @@ def command(
             run.write(stack.enter_context(_opened(target)), inputs.tables(), len(inputs.files))
         else:
             run.write(stack.enter_context(_opened(target)), [table])
-    print_notes([*(inputs.notes if several or in_parts else table.notes), *schema.notes])
+    overruled = [overruled_note(run.tally.overruled)] * bool(run.tally.overruled)
+    print_notes([*(inputs.notes if several or in_parts else table.notes), *overruled, *schema.notes])
     if target is not None or second or set(run.tally.statuses) != {"ok"}:
         click.echo(_summary(run.tally), err=True)
 
@@ -132,6 +134,8 @@ def _check_target(source: Path, target: Path, in_parts: bool) -> None:
         raise MsaError(
             f"{target} is a folder.", f"Give -o the name of a file, such as {target / 'scored.csv'}."
         )
+    else:
+        check_writable(target)
 
 
 def _runner(workers: int, scheduler: str | None) -> AbstractContextManager[OrderedMap]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress, product
+from operator import ne
 from typing import Any
 
 from msa_core.data import limits
@@ -21,6 +22,7 @@ from msa_core.data.times import EXPORT_DAY_FLAG, is_clock, parse_times, undo_exc
 from msa_core.errors import Message, MsaError
 from msa_core.labels import TOWARD
 from msa_core.languages import language_code
+from msa_core.preprocessing.tags import checked_tags
 
 _SPLITS = {"training": "train", "testing": "test", "val": "dev", "valid": "dev", "validation": "dev"}
 _PADDED_ID = re.compile(r"""=?["']+(.*?)["']*""")
@@ -61,10 +63,15 @@ def read_fields(table: Table, options: ReadOptions, keep: Callable[[Columns], No
     answers = read_answers(table, cells, options)
     values: dict[str, Sequence[Any]] = {
         "text": cells["text"],
-        "lang": languages(cells["lang"]) if "lang" in cells and not lang else [lang] * table.rows_read,
+        "lang": [lang] * table.rows_read,
         "label": answers.labels,
         "rating": answers.ratings,
     }
+    if "lang" in cells and not lang:
+        tags = languages(cells["lang"])
+        values["lang"] = checked_tags(tags, cells["text"])
+        if overruled := sum(map(ne, tags, values["lang"])):
+            table.notes.append(overruled_note(overruled))
     if "id" in cells:
         values["id"] = list(map(_identifier, cells["id"]))
         if rounded := _rounded_id(cells["id"]):
@@ -104,6 +111,11 @@ def stated_language(options: ReadOptions) -> str | None:
 def languages(cells: Sequence[str]) -> list[str | None]:
     """Return a language column as ISO codes, with None where it names no language."""
     return _each(lambda cell: language_code(unicodedata.normalize("NFKC", cell[:40]).strip(" .[]\"'")), cells)
+
+
+def overruled_note(count: int) -> str:
+    """Return the note for language tags that their posts' script ruled out."""
+    return f"In {count:,} of the rows the script rules out the language tag, so the language was detected."
 
 
 def _each(meaning: Callable[[str], Any], cells: Sequence[str]) -> list[Any]:

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +14,7 @@ from msa_core.data.table import Table, open_table
 from msa_core.data.writing import get_writer
 from msa_core.errors import Message, MsaError
 from msa_core.inference.scoring import ScoringPass
+from msa_core.storage import temporary_beside
 
 MANIFEST = "_msa.json"
 PART_ROWS = 100_000
@@ -82,7 +82,7 @@ def check_replaceable(folder: Path) -> None:
 def write_parts(run: ScoringPass, inputs: Inputs, folder: Path) -> None:
     """Write the results as Parquet parts, in a hidden folder that is renamed when all are written."""
     folder = folder.resolve()
-    hidden = folder.with_name(f".{uuid.uuid4().hex}.part")
+    hidden = temporary_beside(folder)
     new, writer = hidden / "new", get_writer("parquet")
     try:
         new.mkdir(parents=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
+from operator import ne
 from typing import IO, Any
 
 from msa_core.data.fields import languages, stated_language
@@ -14,6 +15,8 @@ from msa_core.data.table import Table
 from msa_core.data.writing import PREFIX, get_writer
 from msa_core.data.writing.base import Schema
 from msa_core.inference.model_reference import RESULT_TYPES, Scorer
+from msa_core.preprocessing.tags import checked_tags
+from msa_core.preprocessing.triage import Languages
 from msa_core.progress import Reporter, silent
 
 # Rows and tokens are millions of short-lived lists with no cycles; at Python's usual threshold,
@@ -36,17 +39,19 @@ class _Chunk:
 
 @dataclass
 class Tally:
-    """Row counts by status, by model and by unsupported language."""
+    """Row counts by status, by model and by unsupported language, and of the language tags ``overruled``."""
 
     statuses: Counter[str] = field(default_factory=Counter)
     models: Counter[str] = field(default_factory=Counter)
     unsupported: Counter[str] = field(default_factory=Counter)
+    overruled: int = 0
 
     def add(self, other: "Tally") -> None:
         """Add another tally's counts to this one."""
         self.statuses += other.statuses
         self.models += other.models
         self.unsupported += other.unsupported
+        self.overruled += other.overruled
 
 
 @dataclass
@@ -125,14 +130,19 @@ def ordered_results(
 
 def _score(scorer: Scorer, schema: Schema, kind: str, chunk: _Chunk) -> tuple[Any, Tally]:
     texts = cell_texts(chunk.texts)
-    langs = languages(cell_texts(chunk.columns[chunk.lang])) if isinstance(chunk.lang, int) else chunk.lang
+    langs: Languages = chunk.lang if isinstance(chunk.lang, str) else None
+    overruled = 0
+    if isinstance(chunk.lang, int):
+        tags = languages(cell_texts(chunk.columns[chunk.lang]))
+        langs = checked_tags(tags, texts)
+        overruled = sum(map(ne, tags, langs))
     results = scorer.score(
         texts, langs, None if chunk.target is None else cell_texts(chunk.columns[chunk.target])
     )
     kept: list[Sequence[Any]] = [
         [None] * len(texts) if place is None else chunk.columns[place] for place in chunk.places
     ]
-    tally = Tally(Counter(results["status"]), Counter(results["model"]))
+    tally = Tally(Counter(results["status"]), Counter(results["model"]), overruled=overruled)
     if tally.statuses["unsupported"]:
         pairs = zip(results["lang"], results["status"], strict=True)
         tally.unsupported.update(lang for lang, status in pairs if status == "unsupported")

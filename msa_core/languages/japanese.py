@@ -1,11 +1,14 @@
 """Japanese: MeCab through fugashi, with the IPA dictionary."""
 
 import re
+import shlex
 import threading
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from msa_core.languages.base import KANA, Language
+from msa_core.languages.native import native_path
 
 _PIECE = 4000  # MeCab ends the process on a huge string.
 # One tagger serves all threads: it is not thread-safe, and each new one maps the dictionary again.
@@ -17,7 +20,8 @@ def _tagger() -> Any:
     import fugashi
     import ipadic
 
-    return fugashi.GenericTagger(f"{ipadic.MECAB_ARGS} -Owakati")
+    with native_path(Path(ipadic.DICDIR)) as folder:
+        return fugashi.GenericTagger(shlex.join(["-r", f"{folder}/mecabrc", "-d", folder, "-Owakati"]))
 
 
 def _segment(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _RUN = re.compile(f"[{HAN}]+")
 MIN_CHINESE_ODDS = 6.0
 # A character's entry holds five counters of 12 bits, so that one sum counts every kind in a post.
 _HAN, _KANA, _HIRAGANA, _LETTER, _OTHER = 0, 12, 24, 36, 48
+_AT_ONCE = 2000
 _COUNT = 2**12 - 1
 _FOREIGN_WEIGHT = 4  # A letter of another script says more against CJK than a Latin one does.
 _IS_HAN, _IS_KANA = re.compile(f"[{HAN}]"), re.compile(f"[{KANA}]")
@@ -78,6 +80,11 @@ def _table() -> dict[str, float]:
 
 def by_script(texts: Sequence[str]) -> list[str]:
     """Return ``ja``, ``zh`` or "" for each post, which must have at most 1,000 characters."""
+    batches = (texts[start : start + _AT_ONCE] for start in range(0, len(texts), _AT_ONCE))
+    return list(chain.from_iterable(map(_verdicts, batches)))
+
+
+def _verdicts(texts: Sequence[str]) -> list[str]:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
     starts, codes = np.cumsum(lengths) - lengths, code_points("\n".join([*texts, ""])).astype(np.intp)
     kinds, odds = _tables()

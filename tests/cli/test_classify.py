@@ -198,3 +198,19 @@ def test_a_reddit_post_is_scored_with_its_title(msa, tmp_path):
     (tmp_path / "reddit.csv").write_text("title,selftext\nI love this kettle,\n")
     header, row = msa("classify", tmp_path / "reddit.csv").stdout.splitlines()
     assert header.startswith("title,selftext,msa_lang,") and ",ok,positive," in row
+
+
+def test_an_output_that_another_program_holds_is_refused_before_any_scoring(msa, posts, monkeypatch):
+    out, plain_open = posts.with_name("scored.xlsx"), type(posts).open
+    out.write_text("earlier")
+
+    def held(path, mode="r", *rest, **named):
+        if path == out and mode != "r":
+            raise PermissionError(13, "Permission denied")
+        return plain_open(path, mode, *rest, **named)
+
+    monkeypatch.setattr(type(out), "open", held)
+    monkeypatch.delattr(model_reference.Scorer, "score")
+    result = msa("classify", posts, "-o", out)
+    assert result.exit_code == 2 and "another program has it open" in result.stderr
+    assert out.read_text() == "earlier"

@@ -1,6 +1,7 @@
 import pytest
 
 from msa_core.data import AmbiguityError, read_posts
+from msa_core.data.fields import overruled_note
 from msa_core.errors import MsaError
 from tests.data.files import as_csv, cells, read
 
@@ -76,7 +77,7 @@ def test_counts_are_read_as_written_and_reactions_add_up():
 
 def test_the_public_sets_are_read_without_remark(shared):
     table = read_posts(shared / "data" / "labelled" / "multi_trio.csv")
-    assert table.notes == ()
+    assert table.notes == (overruled_note(1),)  # One Weibo post is in Japanese.
     assert set(table.posts["lang"]) == {"en", "ja", "zh"}
     assert table.posts["label"].notna().all()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
+from msa_core.analysis.senses import dictionary_forms
 from msa_core.papers.lu2018.baselines.translation.base import ENGLISH, Translator
 from msa_core.preprocessing import Tokenizer
 from msa_core.progress import Reporter, silent
@@ -13,12 +14,6 @@ from msa_core.storage import Array, pack_strings, unpack_strings
 Pairs = Sequence[tuple[str, str]]
 
 _LAST_LATIN_LETTER = "\u024f"
-# MeCab cuts 楽しかった into 楽しかっ and た, but dictionaries list 楽しい. Likewise for verbs.
-_JAPANESE_ENDINGS = {
-    "かっ": "い", "けれ": "い", "く": "い", "っ": "るうつく", "ん": "むぶ", "い": "うくぐ", "わ": "う",
-    "き": "く", "か": "く", "し": "す", "さ": "す", "ち": "つ", "び": "ぶ", "み": "む", "ま": "む",
-    "り": "る", "ら": "る", "": "るい",
-}  # fmt: skip
 
 
 class GlossTranslator(Translator):
@@ -54,8 +49,7 @@ class GlossTranslator(Translator):
     def _words(self, text: str, lang: str) -> Iterator[str]:
         entries = self.glosses.get(lang, {})
         for word, start, end in Tokenizer("paper").spans(text, lang):
-            forms = _japanese_forms(word) if lang == "ja" else [word]
-            if found := next(filter(None, map(entries.get, forms)), None):
+            if found := next(filter(None, map(entries.get, dictionary_forms(word, lang))), None):
                 yield found
             elif not word.isalpha() or max(word) <= _LAST_LATIN_LETTER:
                 yield text[start:end]
@@ -74,11 +68,3 @@ class GlossTranslator(Translator):
             words, english = (unpack_strings(arrays[f"{lang}/{side}"]) for side in ("words", "english"))
             glosses[lang] = dict(zip(words, english, strict=True))
         return cls(glosses)
-
-
-def _japanese_forms(word: str) -> Iterator[str]:
-    yield word
-    if len(word) > 1:
-        for ending, plain in _JAPANESE_ENDINGS.items():
-            if word.endswith(ending):
-                yield from (word.removesuffix(ending) + letter for letter in plain)
