@@ -37,6 +37,6 @@ def confusion_matrix(counts: Sequence[Sequence[int]], classes: Sequence[str]) ->
         showscale=False,
     )
     figure = go.Figure(heatmap)
-    figure.update_xaxes(title="The model's answer", fixedrange=True, tickangle=0)
+    figure.update_xaxes(title="The model's answer", fixedrange=True, autotickangles=[0, 90])
     figure.update_yaxes(title="The label", autorange="reversed", fixedrange=True)
     return styled(figure, 100 + 54 * len(classes)).update_layout(margin_t=4)
