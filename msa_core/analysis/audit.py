@@ -8,9 +8,16 @@ from msa_core.analysis.draws import Aim, Answer, Draw
 from msa_core.analysis.estimates import Z
 from msa_core.analysis.figures import audited_estimates
 from msa_core.analysis.model_error import MIN_LABELLED
+from msa_core.analysis.scored import Analysis
 from msa_core.analysis.view import View
+from msa_core.data.labels import read_scale
+from msa_core.data.names import plain
+from msa_core.data.options import listed
+from msa_core.data.sheet import cell_text
+from msa_core.errors import MsaError
+from msa_core.models.base import Model
 
-__all__ = ["Answer", "Draw", "Progress", "next_draws", "progress"]
+__all__ = ["Answer", "Draw", "Progress", "apply_labels", "next_draws", "progress"]
 
 MARGINS = (20, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1)
 
@@ -35,6 +42,46 @@ def next_draws(view: View, count: int = 1, aim: Aim | None = None) -> list[Draw]
     A new export's posts come first, until they have been drawn as densely as the others.
     """
     return view.analysis.audit.draws(view.everything, count, aim, view.settings.toward)
+
+
+def apply_labels(
+    analysis: Analysis, column: str, model: Model | None, label_map: str | None = None
+) -> list[str]:
+    """Take the rows that have a label in a column of the file as a random sample, and return any notes."""
+    names = [str(name) for name in analysis.original.columns]
+    found = [name for name in names if name == column] or [
+        name for name in names if plain(name) == plain(column)
+    ]
+    if not found:
+        raise MsaError(
+            f"There is no column '{column}'.", f"Choose among {listed(names, 30)}.", flag="--audit-column"
+        )
+    cells = analysis.original.iloc[:, names.index(found[0])].map(cell_text, na_action="ignore").fillna("")
+    scale = read_scale(cells.unique(), found[0], label_map)
+    if scale.unknown:
+        raise MsaError(
+            f"The column '{found[0]}' holds {listed(scale.unknown)}, which MSA does not know as sentiments.",
+            "Say what they mean, as in 0=negative,1=neutral,2=positive.",
+            flag="--label-map",
+        )
+    labels = cells.map({value: scale.label(value) for value in scale.steps}).astype("str")
+    if labels.isna().all():
+        raise MsaError(
+            f"The column '{found[0]}' holds no labels.", f"Label {MIN_LABELLED} or more random rows in it."
+        )
+    adapted, notes = None, []
+    if model is not None and model.card.get("data_hash"):
+        from msa_core.training.rows import learned
+
+        adapted = learned(model, analysis.posts["text"])
+    analysis.apply_audit(labels, () if adapted is None else adapted)
+    if seen := int(labels[analysis.audit.adapted].count()):
+        notes.append(f"The model learned from {seen:,} of the labelled posts, so the audit leaves those out.")
+    elif adapted is None and model is not None and model.card.get("from"):
+        notes.append(
+            "This model does not say what it was adapted to. If these posts, do not trust the audit."
+        )
+    return notes
 
 
 def progress(view: View, aim: Aim | None = None) -> Progress:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from msa_core.analysis import wording
 from msa_core.analysis.comparison import ALL, differences_between
-from msa_core.analysis.dimensions import EXCLUSIVE, NO_THEME
+from msa_core.analysis.dimensions import DIMENSIONS, EXCLUSIVE, NO_THEME
 from msa_core.analysis.estimates import ALPHA, net_difference, totals
 from msa_core.analysis.periods import TwoPeriods
 from msa_core.analysis.selection import Selection
@@ -50,7 +50,7 @@ def period_change(view: View) -> PeriodChange | None:
     """Compare the view's two periods, or return None if it has none with scored posts."""
     if (two := view.two_periods) is None:
         return None
-    kinds = [kind for kind in view.dimensions if kind != "emotion"]
+    kinds = view.varied([kind for kind in DIMENSIONS if kind != "emotion"])
     table = differences_between(
         {ALL: two.sides(view.members())} | {k: two.sides(view.members(k)) for k in kinds}
     )
@@ -103,7 +103,7 @@ def change_reasons(view: View, before: Span, after: Span) -> list[Reason]:
     A group's share, or its net sentiment, must have changed beyond chance to be a reason.
     """
     candidates, splits = [], {}
-    for kind in (kind for kind in view.dimensions if kind in EXCLUSIVE):
+    for kind in view.varied(EXCLUSIVE):
         table = contributions(view, kind, before, after)
         change = table["mix"].sum() + table["opinion"].sum()
         if not change or (table["posts_before"] + table["posts_after"] > 0).sum() < 2:
@@ -147,7 +147,7 @@ def spike_reasons(view: View, spike: Spike, around: Span) -> list[Reason]:
             what = "copies of one post" if column == "repeat" else f"by {posts['author'].iloc[0]}"
             sentence = f"{len(posts):,} of them are {what}."
             return [Reason(sentence, partial(Selection, sentence, posts))]
-    for kind in (kind for kind in view.dimensions if kind in (*EXCLUSIVE, "keyword")):
+    for kind in view.varied([*EXCLUSIVE, "keyword"]):
         (near, during), wholes = _sides(view, kind, around, span)
         others = wholes[0] - wholes[1]
         shares = share_changes([near - during, during], [others, wholes[1]]).drop(NO_THEME, errors="ignore")

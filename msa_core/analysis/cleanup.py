@@ -42,7 +42,8 @@ def flagged_groups(analysis: Analysis) -> list[Group]:
     for shingles, rows in find_templates(analysis.folded):
         varied = posts["repeat"].iloc[rows].nunique() > len(rows) / 4
         kind, label = ("campaign", "Campaign") if varied else ("duplicates", "Copies of")
-        name = f"{label} “{wording.excerpt(posts['text'].iat[rows[0]], 50)}”"
+        text = posts["text"].iat[posts["draw"].iloc[rows].idxmin() if varied else rows[0]]
+        name = f"{label} “{wording.excerpt(text, 50)}”"
         found.append((Rule(kind, name, tuple(shingles)), rows if varied else rows[1:]))
     flagged = np.zeros(len(posts), bool)
     for rule, rows in sorted(found, key=lambda each: -len(each[1])):
@@ -55,6 +56,15 @@ def flagged_groups(analysis: Analysis) -> list[Group]:
             )
             kind = "flood" if rule.kind == "author" else rule.kind
             groups.append(Group(kind, name, rows, list(examples.index), Rule(rule.kind, name, rule.values)))
+    return groups
+
+
+def set_aside_flagged(analysis: Analysis) -> list[Group]:
+    """Set aside every flagged group, besides what the analysis's rules do, and return the groups."""
+    groups, names = flagged_groups(analysis), analysis.posts["set_aside"].to_numpy(object, True, None)
+    for group in groups:
+        names[group.rows[pd.isna(names[group.rows])]] = group.name
+    analysis.posts = analysis.posts.assign(set_aside=pd.array(names, "str"))
     return groups
 
 

@@ -28,7 +28,7 @@ def differences(view: View, kind: str | None = None) -> pd.DataFrame:
         for each in kinds
     ]
     for outer in ("brand", "keyword"):
-        if outer in kinds and view.posts["lang"].nunique() > 1:
+        if outer in kinds and len(view.sizes("lang")) > 1:
             families += _languages_within(view.members(outer, "lang"), outer)
     tested = _pairs(families)
     return tested if kind is None else tested[tested["kind"] == kind]

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
+from msa_core.analysis.distributions import log_factorials
 from msa_core.analysis.estimates import ALPHA
 from msa_core.analysis.phrases import Phrase, post_phrases, written
 from msa_core.storage import Array
@@ -63,7 +63,12 @@ class PhraseIndex:
 
 
 def contrast(
-    index: PhraseIndex, first: pd.DataFrame, second: pd.DataFrame, lang: str, limit: int = 10
+    index: PhraseIndex,
+    first: pd.DataFrame,
+    second: pd.DataFrame,
+    lang: str,
+    limit: int = 10,
+    sample: int | None = None,
 ) -> Contrast:
     """Rank phrases by Fisher's exact test on the number of posts that hold them.
 
@@ -72,17 +77,18 @@ def contrast(
     is sampled in the order of ``draw``, which is fixed, so that filters reuse the same cut posts.
     """
     distinct = [_distinct_posts(side, lang) for side in (first, second)]
-    samples = [side.nsmallest(SAMPLE_POSTS, "draw") for side in distinct]
+    samples = [side.nsmallest(sample or SAMPLE_POSTS, "draw") for side in distinct]
     sides = [
         index.of(whole.loc[part.index, ["text"]], lang)
         for whole, part in zip((first, second), samples, strict=True)
     ]
     sizes = [len(side) for side in sides]
     counters = [Counter(chain.from_iterable(side.values())) for side in sides]
-    phrases = sorted(phrase for phrase, count in (counters[0] + counters[1]).items() if count >= MIN_POSTS)
+    repeated = (phrase for counter in counters for phrase, count in counter.items() if count >= MIN_POSTS)
+    phrases = sorted({*repeated, *(counters[0].keys() & counters[1].keys())})
     found: list[list[Driver]] = [[], []]
     if phrases and all(sizes):
-        counts = np.array([[counter[phrase] for counter in counters] for phrase in phrases])
+        counts = np.array([[counter.get(phrase, 0) for phrase in phrases] for counter in counters]).T
         leaning = (counts[:, 1] / sizes[1] > counts[:, 0] / sizes[0]).astype(int)
         p_values, significant = _tests(
             counts, sizes, leaning, _design_effects(phrases, counts, sides, samples)
@@ -90,7 +96,7 @@ def contrast(
         order = np.lexsort((-counts.max(axis=1), p_values))
         for side in (0, 1):
             eligible = (leaning == side) & (p_values < MAX_P_VALUE) & (counts[:, side] >= MIN_POSTS)
-            ranked = {phrases[i]: i for i in order[eligible[order]][: limit * 8]}
+            ranked = {phrases[i]: i for i in order[eligible[order]][: 4 * limit + 20]}
             for phrase, rows in _distinct(list(ranked), sides[side])[:limit]:
                 shares = counts[ranked[phrase]] / sizes
                 facts = float(shares[side]), float(shares[1 - side]), bool(significant[ranked[phrase]])
@@ -124,6 +130,8 @@ def _design_effects(
     samples: list[pd.DataFrame],
 ) -> Array:
     """Return how much more each phrase's count varies between authors than it would between posts."""
+    if not any("voice" in sample and (sample["author_code"] >= 0).any() for sample in samples):
+        return np.ones(len(phrases))
     places = {phrase: place for place, phrase in enumerate(phrases)}
     shares = counts / [len(side) for side in sides]
     independent = np.maximum((counts * (1 - shares)).sum(axis=1), 1)
@@ -144,19 +152,19 @@ def _design_effects(
 def _tests(counts: Array, sizes: list[int], leaning: Array, effects: Array) -> tuple[Array, Array]:
     """Return one-sided p-values, and whether each passes Benjamini and Hochberg's test as a two-sided one.
 
-    Counts are divided by their design effects, after Rao and Scott. scipy.stats has these tests, but takes
-    longer to import than a report takes to draw.
+    Counts are divided by their design effects, after Rao and Scott.
     """
     own = np.take_along_axis(counts, leaning[:, None], axis=1)[:, 0]
     size = np.array(sizes)[leaning]
     cells = np.rint(np.array([own, counts.sum(axis=1) - own, size, sum(sizes) - size]) / effects).astype(int)
-    tables, back = np.unique(cells, axis=1, return_inverse=True)
-    here, there, size, other_size = tables[:, :, None]
+    keys = np.ravel_multi_index(cells, cells.max(axis=1) + 1)
+    _, firsts, back = np.unique(keys, return_index=True, return_inverse=True)
+    here, there, size, other_size = cells[:, firsts, None]
+    # The logarithms of factorials, which are infinite for the negative numbers that index from the end.
+    factorials = np.r_[log_factorials(sum(sizes) + _TAIL_TERMS + 2), np.full(_TAIL_TERMS + 1, np.inf)]
 
     def ways(count: Array, chosen: Array) -> Array:
-        return np.asarray(
-            special.gammaln(count + 1) - special.gammaln(chosen + 1) - special.gammaln(count - chosen + 1)
-        )
+        return np.asarray(factorials[count] - factorials[chosen] - factorials[count - chosen])
 
     more = np.arange(_TAIL_TERMS)
     terms = ways(size, here + more) + ways(other_size, there - more) - ways(size + other_size, here + there)
@@ -175,12 +183,12 @@ def _distinct(ranked: list[Phrase], posts: dict[int, frozenset[Phrase]]) -> list
             rows[phrase].add(row)
 
     def alike(one: Phrase, other: Phrase) -> bool:
-        shared = len(rows[one] & rows[other])
-        return bool(set(one) & set(other)) and shared >= SAME_POSTS * max(len(rows[one]), len(rows[other]))
+        return len(rows[one] & rows[other]) >= SAME_POSTS * max(len(rows[one]), len(rows[other]))
 
     kept: list[Phrase] = []
     for phrase in ranked:
-        twins = [other for other in kept if alike(phrase, other)]
+        words = set(phrase)
+        twins = [other for other in kept if not words.isdisjoint(other) and alike(phrase, other)]
         if not twins:
             kept.append(phrase)
         elif all(set(phrase) > set(other) for other in twins):

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from msa_core.analysis.dependence import pair_weights
+from msa_core.analysis.distributions import normal_quantile, student_95, two_sided_p
 from msa_core.labels import SENTIMENTS
 from msa_core.storage import Array
 
 ALPHA = 0.05
-Z = float(special.ndtri(1 - ALPHA / 2))
+Z = normal_quantile(ALPHA / 2)
 MIN_TESTED = 10  # Effective posts on each side, below which no test is made.
 
 
@@ -127,7 +127,7 @@ def net_difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     moved = (nets[1] - nets[0]) * np.sign(change)
     z = np.maximum(moved - spread / 2, 0) / np.sqrt(np.maximum(pooled, 1e-12) * spread)
     z = np.where(np.minimum(*sizes) >= MIN_TESTED - 1e-9, z, np.nan)
-    columns = {"before": before, "after": after, "change": change, "z": z, "p": 2 * special.ndtr(-z)}
+    columns = {"before": before, "after": after, "change": change, "z": z, "p": two_sided_p(z)}
     return pd.DataFrame({**columns, "low": low, "high": high}, index=first.index)
 
 
@@ -151,7 +151,7 @@ def _mean_intensity(sums: pd.DataFrame) -> tuple[Array, Array, Array]:
     mean, size = _ratio(sums["ri"], sums["r"]), _ratio(sums["r"] ** 2, sums["rr"])
     freedom = np.where(size >= 2, size - 1, np.nan)
     variance = np.maximum(_ratio(sums["rii"], sums["r"]) - mean**2, 0)
-    half = special.stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(variance / freedom)
+    half = student_95(freedom) * np.sqrt(variance / freedom)
     half = np.where(size < 2, 4.0, half)
     return mean, np.maximum(mean - half, -2), np.minimum(mean + half, 2)
 

@@ -7,10 +7,10 @@ the rest. It needs random posts, so corrections from Review, chosen for low conf
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
+from msa_core.analysis.distributions import student_95
 from msa_core.analysis.draws import Sample
-from msa_core.analysis.estimates import ALPHA, MIN_TESTED, Z, effective_size, totals, wilson
+from msa_core.analysis.estimates import MIN_TESTED, Z, effective_size, totals, wilson
 from msa_core.labels import SENTIMENTS
 from msa_core.storage import Array
 
@@ -60,7 +60,7 @@ def corrected(posts: pd.DataFrame, predicted: Array, sample: Sample) -> dict[str
     unseen = influence**2 * (1 - rate)
     # A few answers with much weight, or answers that all agree with the model, must not look certain.
     audit = np.maximum(unseen @ squares, unseen.sum() * np.maximum(squares.mean(axis=0), 2 / count))
-    audit *= (special.stdtrit(size - 3, 1 - ALPHA / 2) / Z) ** 2
+    audit *= (student_95(size - 3) / Z) ** 2
     padded = (shares * count + 1) / (count + 3)
     variety = padded @ _VALUES**2 - (padded @ _VALUES) ** 2
     variance = audit + variety / effective_size(totals(posts))[0]

@@ -28,19 +28,21 @@ _FILLERS = _words(
     say says said tell told see seen know think take took put come came try trying tried want wanted need
     needs thing things something anything everything someone anyone everyone way two three today yesterday
     tomorrow tonight now then mine yours myself yourself itself i'm i've i'll i'd you're you've you'll we're
-    we've they're it's that's there's what's let's he's she's y'all ya yeah oh ok okay hey hi please pls etc
+    we've they're it's that's there's what's let's he's she's y'all ya yeah oh ok okay hey hi please pls
+    etc people guys
     する ある いる なる れる られる できる そして ところ だけど けれど ちょっと という について でしょ
     だろ まし でし なっ 私 僕 人 的 方 中 気 何 今 日 事 時 思っ 思う ください
     なんで どうして なんか みたい ながら だから でも やっぱり やっぱ かも かもしれ しまっ しまう ちゃっ ちゃう
     くれる くれ もらっ ぐらい くらい ほど ばかり
     なんて なぜ ため ので のに から まで より こんな そんな あんな
     本当に ほんと とても すごく まだ もう また 今日 昨日 明日 自分 言っ 言う 見 来 行っ 行く 感じ 前 後 ござい
+    すぎる すぎ
     的 了 是 我 你 他 她 它 们 我们 你们 他们 在 有 和 与 就 也 都 还 又 很 太 真 啊 吧 吗 呢 呀 啦 哦 嘛
     这 那 这个 那个 这么 那么 这样 一个 一下 个 到 说 要 会 能 去 来 给 把 被 让 得 地 着 过 对 从 但 但是
     就是 还是 什么 怎么 自己 已经 真的 上 下 里 后 再 才 一 多 用
     为什么 为啥 因为 所以 而且 然后 如果 虽然 可是 不过 或者 可能 也许 应该 可以 觉得 知道 现在 今天 昨天 明天
     时候 这些 那些 这种 那种 这是 这里 那里 一些 一点 有点 一直 一样 只是
-    只 而 为 以 于 由于 其实 真是 大家 人 想 做 看"""
+    只 而 为 以 于 由于 其实 真是 大家 人 想 做 看 二 三 四 五 两 十"""
 )
 # These say little alone, but turn the word beside them round.
 _NEGATE_NEXT = _words("no not never don't can't won't didn't doesn't isn't wasn't 不 没 没有 不是 不能")

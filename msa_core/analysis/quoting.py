@@ -45,7 +45,7 @@ def post_link(url: object) -> str:
     return parts.geturl() if parts.scheme in ("http", "https") and parts.netloc else ""
 
 
-def byline(post: pd.Series) -> list[str]:
+def byline(post: wording.Row) -> list[str]:
     """Return what is known about a post besides its text."""
     when = post.get("when", post["time"])
     facts = [

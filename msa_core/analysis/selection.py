@@ -14,6 +14,7 @@ from msa_core.preprocessing import display_token
 
 _MIN_POSTS_FOR_PHRASES = 4
 _MAX_LANGUAGES = 3
+_SAMPLE_POSTS = 800
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Selection:
         lean = (way * self.posts["score"]).fillna(0)
         found = []
         for lang in langs[:_MAX_LANGUAGES]:
-            drivers = contrast(view.analysis.phrases, self.posts, self.others, lang, 3 * each).first
+            drivers = contrast(
+                view.analysis.phrases, self.posts, self.others, lang, 2 * each, _SAMPLE_POSTS
+            ).first
             usual = lean[self.posts["lang"] == lang].mean()
             found += [one for one in drivers if lean[list(one.rows)].mean() >= usual - 1e-9][:each]
         return found

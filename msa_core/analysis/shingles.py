@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 
 CHUNK_POSTS = 100_000
 MAX_CHARACTERS = 600
-MIN_MATCHED = 4  # In pairs of words. Two Japanese or Chinese characters count as half a pair.
+MIN_MATCHED = 3  # In pairs of words.
+CHARACTER_WEIGHT = 0.65  # Of a pair of Japanese or Chinese characters.
 MIN_COVERED = 0.5
-LONG_MATCH = 12  # So much of a template is no accident, whatever else the post says.
+LONG_MATCH = 10  # So much of a template is no accident, whatever else the post says.
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_KATAKANA_WORD = "[ァ-ヺ][ァ-ヺー]+"
+_QUOTED = (
+    r'(?s)(\S)\s*(?://\s?@|[“"]@\S+:|\brt @\S+:).*'  # A comment on another post is judged by its own words.
+)
 # What a template varies freely, and Weibo's bracketed emoticons, which real posts pile up.
 _SLOTS = r"^rt\b|https?://[!-~]*|@[^\s:,。]+|#[^#\s]{1,40}#|\[[^\]\s]{1,8}\]"
 
@@ -45,17 +50,20 @@ class Shingles:
         from scipy.sparse import csr_array
 
         texts = pa.array(folded.str.slice(0, MAX_CHARACTERS))
-        texts = pc.replace_substring_regex(texts, _SLOTS, " ")
+        texts = pc.replace_substring_regex(pc.replace_substring_regex(texts, _QUOTED, r"\1"), _SLOTS, " ")
         texts = pc.replace_substring_regex(texts, r"[^\pL\pM]+", " ")
-        texts = pc.replace_substring_regex(texts, f"[{_UNSPACED}]", r" \0 ")
+        texts = pc.replace_substring_regex(texts, f"{_KATAKANA_WORD}|[{_UNSPACED}]", r" \0 ")
         cut = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(texts))
         places, words = pd.Series(pc.list_flatten(cut), dtype="str").factorize()
         rows = np.repeat(np.arange(len(folded)), pc.list_value_length(cut).to_numpy())
-        inside = rows[1:] == rows[:-1]
+        grammar = np.asarray(words.str.fullmatch("[ぁ-ゖ]"), bool)[
+            places
+        ]  # Endings such as ました are everyone's.
+        inside = (rows[1:] == rows[:-1]) & ~(grammar[1:] & grammar[:-1])
         columns, codes = pd.factorize((places[:-1] * len(words) + places[1:])[inside])
         matrix = csr_array((np.ones(len(columns)), (rows[1:][inside], columns)), (len(folded), len(codes)))
-        unspaced = np.asarray(words.str.contains(f"[{_UNSPACED}]"), bool)
-        matrix.data = np.where(unspaced[codes % max(len(words), 1)], 0.5, 1.0)[matrix.indices]
+        unspaced = np.asarray(words.str.fullmatch(f"[{_UNSPACED}]"), bool)
+        matrix.data = np.where(unspaced[codes % max(len(words), 1)], CHARACTER_WEIGHT, 1.0)[matrix.indices]
         return cls(matrix, pd.Index(codes), words)
 
     def written(self, columns: Array) -> list[str]:
@@ -70,12 +78,10 @@ class Shingles:
         return np.unique(found[found >= 0])
 
     def following(self, columns: Array) -> Array:
-        """Return the rows that follow a template: these shingles make half of the post, or a long stretch."""
+        """Return the rows that follow the template of these shingles."""
         held = self.by_column[:, columns]
         rows, places = np.unique(held.indices, return_inverse=True)
-        matched = np.bincount(places, held.data)
-        most = (matched >= MIN_MATCHED) & (matched >= MIN_COVERED * self.sizes[rows])
-        return np.asarray(rows[most | (matched >= LONG_MATCH)], int)
+        return np.asarray(rows[follows(np.bincount(places, held.data), self.sizes[rows])], int)
 
     @cached_property
     def by_column(self) -> csc_array:
@@ -85,6 +91,11 @@ class Shingles:
     def sizes(self) -> Array:
         """Return the weight of each post's shingles."""
         return np.asarray(self.matrix.sum(axis=1))
+
+
+def follows(matched: Array, sizes: Array) -> Array:
+    """Return which posts follow a template: it makes half of their shingles' weight, or a long stretch."""
+    return np.asarray(((matched >= MIN_MATCHED) & (matched >= MIN_COVERED * sizes)) | (matched >= LONG_MATCH))
 
 
 def following(folded: pd.Series, templates: Sequence[Sequence[str]]) -> list[Array]:

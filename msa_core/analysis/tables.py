@@ -5,7 +5,7 @@ import pandas as pd
 from msa_core.analysis import wording
 from msa_core.analysis.comparison import ALL
 from msa_core.analysis.dimensions import HEADINGS
-from msa_core.analysis.estimates import ALPHA, summarise
+from msa_core.analysis.estimates import summarise
 from msa_core.labels import SENTIMENTS
 
 TOP_AUTHORS = 15
@@ -70,7 +70,7 @@ def standout_table(table: pd.DataFrame, kind: str, step: str) -> pd.DataFrame:
             "Posts": table["posts"],
             "Net sentiment": _nets(table),
             "At other times": table["usual"].map(wording.points),
-            "Differs from other times": table["p"].map(_verdict),
+            "Differs from other times": table["p"].map(wording.verdict),
         }
     )
 
@@ -81,15 +81,26 @@ def period_table(table: pd.DataFrame) -> pd.DataFrame:
     changes = [{"net": row["change"], "net_low": row["low"], "net_high": row["high"]} for row in rows]
     return pd.DataFrame(
         {
-            "Posts of": [
-                "All" if r["kind"] == ALL else wording.group_name(r["kind"], r["group"]) for r in rows
-            ],
+            "Posts of": ["All" if r["kind"] == ALL else _group_of(r["kind"], r["group"]) for r in rows],
             "Posts, first": table["posts_before"],
             "Posts, second": table["posts_after"],
             "Net, first": table["before"].map(wording.points),
             "Net, second": table["after"].map(wording.points),
             "Change": [wording.net_with_interval(change) for change in changes],
-            "Differs": table["p"].map(_verdict),
+            "Differs": table["p"].map(wording.verdict),
+        }
+    )
+
+
+def set_aside_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Format ``cleanup.set_aside_table``, with texts for its examples, for display."""
+    effects = [f"{wording.signed(each, 1)} points" for each in table["effect"]]
+    return pd.DataFrame(
+        {
+            "Rule": table["rule"],
+            "Posts": table["posts"],
+            "Change in net sentiment": effects,
+            "Example": table["example"],
         }
     )
 
@@ -105,6 +116,15 @@ def corrected_table(table: pd.DataFrame, kind: str) -> pd.DataFrame:
             "Corrected net": _nets(table),
             **_shares(table),
         }
+    )
+
+
+def _group_of(kind: str, name: str) -> str:
+    """Name a group so that it can stand in a list of groups of several kinds."""
+    return (
+        f"{HEADINGS[kind]}: {name}"
+        if kind in ("theme", "target", "keyword", "platform")
+        else wording.group_name(kind, name)
     )
 
 
@@ -124,7 +144,3 @@ def _shares(table: pd.DataFrame) -> dict[str, list[str]]:
     return {
         name.capitalize(): [wording.share_with_interval(row, name) for row in rows] for name in SENTIMENTS
     }
-
-
-def _verdict(p: float) -> str:
-    return "Too few posts" if pd.isna(p) else "Beyond chance" if p < ALPHA else "Could be chance"

@@ -1,25 +1,27 @@
 """Finding the templates that many posts follow, however their wording varies.
 
-MinHash links posts that share much of their shingles. Each linked group then grows: its template is the
-shingles that several of its posts share and that few other posts have, and any post that is made mostly of
-those joins it.
+MinHash finds each post's neighbours, which share some of its shingles. A post that is made mostly of
+its neighbours' shingles is formulaic, and such posts that are linked make a seed. Its template is the
+shingles that several of them share and few other posts have, and any post that follows that joins it.
 """
 
 import numpy as np
 import pandas as pd
 
-from msa_core.analysis.shingles import Shingles, following
+from msa_core.analysis.shingles import Shingles, following, follows
 from msa_core.storage import Array
 
-MIN_GROUP_POSTS = 8
+MIN_GROUP_POSTS = 6
 MAX_TEMPLATES = 200
 MAX_SHINGLES = 1000  # Of one template.
 SAMPLE_POSTS = 200_000  # Templates are found among so many, and then looked for in all.
-MIN_SIZE = 5  # A shorter post repeats by chance: "thanks for the quick reply".
-MIN_JACCARD = 0.4
+MIN_SIZE = 3  # A shorter post repeats by chance: "thanks a lot".
+MIN_SHARED = 2  # The weight of the shingles that neighbours have in common,
+MIN_SHARED_PART = 0.2  # and its part of the shorter post's.
 MIN_SEED_POSTS = 3
-MIN_OWN_SHARE = 0.25  # Of the posts with a shingle, those that must be in the group.
-_PERMUTATIONS, _ROUNDS, _CHUNK = 64, 6, 10_000
+MIN_OWN_SHARE = 0.5  # Of the posts with a shingle, those that must be in the group,
+MIN_LIFT = 50  # unless it is this many times as common there.
+_PERMUTATIONS, _ROUNDS, _CHUNK = 96, 4, 10_000
 
 
 def find_templates(folded: pd.Series) -> list[tuple[list[str], Array]]:
@@ -43,7 +45,7 @@ def find_templates(folded: pd.Series) -> list[tuple[list[str], Array]]:
 
 def _seeds(shingles: Shingles) -> list[Array]:
     """Return the groups of rows that near-duplicates link, the largest first."""
-    from scipy.sparse import coo_array
+    from scipy.sparse import coo_array, csr_array
     from scipy.sparse.csgraph import connected_components
 
     rows = np.flatnonzero(shingles.sizes >= MIN_SIZE)
@@ -52,12 +54,22 @@ def _seeds(shingles: Shingles) -> list[Array]:
     signatures = np.vstack(
         [_signatures(shingles, rows[at : at + _CHUNK]) for at in range(0, len(rows), _CHUNK)]
     )
-    links = []
-    for buckets in signatures.view(np.uint64).T:  # A band is two of the 32-bit hashes.
-        order = np.argsort(buckets, kind="stable")
-        pairs = np.array([order[:-1], order[1:]])[:, buckets[order[:-1]] == buckets[order[1:]]]
-        links.append(pairs[:, (signatures[pairs[0]] == signatures[pairs[1]]).mean(axis=1) >= MIN_JACCARD])
-    first, second = np.hstack(links)
+    matrix, rng = shingles.matrix[rows], np.random.default_rng(0)
+    links, covered = [], csr_array(matrix.shape)
+    for band in signatures.view(np.uint64).T:  # A band is two of the 32-bit hashes.
+        order = np.lexsort((rng.random(len(rows)), band))
+        pairs = np.array([order[:-1], order[1:]])[:, band[order[:-1]] == band[order[1:]]]
+        shared = matrix[pairs[0]].minimum(matrix[pairs[1]])
+        least = np.maximum(MIN_SHARED, MIN_SHARED_PART * shingles.sizes[rows[pairs]].min(axis=0))
+        near = np.flatnonzero(shared.sum(axis=1) >= least)
+        ends = coo_array(
+            (np.ones(2 * len(near)), (pairs[:, near].ravel(), np.tile(near, 2))), (len(rows), pairs.shape[1])
+        )
+        covered += ends.tocsr() @ shared
+        links.append(pairs[:, near])
+    formulaic = follows(covered.minimum(matrix).sum(axis=1), shingles.sizes[rows])
+    pairs = np.hstack(links)
+    first, second = pairs[:, formulaic[pairs].all(axis=0)]
     labels = connected_components(coo_array((np.ones(len(first)), (first, second)), (len(rows),) * 2), False)[
         1
     ]
@@ -80,13 +92,12 @@ def _signatures(shingles: Shingles, rows: Array) -> Array:
 def _grown(shingles: Shingles, rows: Array) -> tuple[Array, Array]:
     """Return the columns of a seed's template, and the rows that follow it."""
     everywhere = np.diff(shingles.by_column.indptr)
-    for number in range(_ROUNDS):
+    for _ in range(_ROUNDS):
         columns, counts = np.unique(shingles.matrix[rows].indices, return_counts=True)
-        # A seed may be a small part of its campaign, so at first its shingles may be common outside it.
-        own = (counts >= MIN_OWN_SHARE * everywhere[columns]) | (counts >= len(rows) / 4) | (number == 0)
-        shared = own & (counts >= max(2, len(rows) / 100))
+        own = counts >= min(MIN_OWN_SHARE, MIN_LIFT * len(rows) / len(shingles.sizes)) * everywhere[columns]
+        shared = own & (counts >= max(2, min(len(rows) / 40, 5)))
         columns = columns[shared][np.argsort(-counts[shared], kind="stable")][:MAX_SHINGLES]
         before, rows = rows, shingles.following(columns)
-        if number and np.array_equal(before, rows):
+        if np.array_equal(before, rows):
             break
     return columns, rows

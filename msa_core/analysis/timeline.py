@@ -8,6 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from msa_core.analysis import trend, wording
+from msa_core.analysis.dimensions import NO_THEME
 from msa_core.analysis.estimates import estimates
 from msa_core.analysis.selection import Selection
 from msa_core.analysis.view import View
@@ -53,7 +54,12 @@ class Timeline:
         if split is None:
             return estimates(self.sums).reset_index()
         posts = self.view.members(split)
-        largest = posts.loc[posts["score"].notna(), split].value_counts().index[:MAX_LINES]
+        largest = (
+            posts.loc[posts["score"].notna(), split]
+            .value_counts()
+            .drop(NO_THEME, errors="ignore")
+            .index[:MAX_LINES]
+        )
         sums = trend.period_totals(posts[posts[split].isin(largest)], self.step, [split])
         return estimates(sums).reset_index()
 
@@ -61,7 +67,7 @@ class Timeline:
         """Return the ``posts`` of each of the largest groups in each period, and their ``share`` of all."""
         everyone, members = self.view.read([kind]), self.view.members(kind)
         whole = trend.periods(everyone["when"], self.step).value_counts().sort_index()
-        largest = members[kind].value_counts().index[:MAX_LINES]
+        largest = members[kind].value_counts().drop(NO_THEME, errors="ignore").index[:MAX_LINES]
         cells = pd.MultiIndex.from_product([largest, whole.index], names=[kind, "period"])
         counts = members.groupby([kind, trend.periods(members["when"], self.step)]).size()
         table = counts.reindex(cells, fill_value=0).rename("posts").reset_index()

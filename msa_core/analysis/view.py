@@ -12,7 +12,7 @@ import pandas as pd
 
 from msa_core.analysis import matching
 from msa_core.analysis.dependence import with_voices
-from msa_core.analysis.dimensions import DIMENSIONS, MAX_GROUPS, TOWARD
+from msa_core.analysis.dimensions import DIMENSIONS, MAX_GROUPS, NO_THEME, TOWARD
 from msa_core.analysis.draws import Sample
 from msa_core.analysis.estimates import summarise
 from msa_core.analysis.periods import TwoPeriods, local_times
@@ -78,6 +78,7 @@ class View:
         self.everything = analysis.posts
         self._filters = self.settings.separated()
         self._members: dict[str, pd.DataFrame] = {}
+        self._sizes: dict[str, pd.Series] = {}
         when = local_times(self.everything["time"], self.settings.zone, self.settings.written_in)
         posts = self.everything.assign(when=when, weight=self._weights())
         if (target := self.settings.toward) is not None:
@@ -142,6 +143,20 @@ class View:
         """Return the audit's sample, for the whole post or the chosen target."""
         return self.analysis.audit.sample(self.everything, self.settings.toward)
 
+    def sizes(self, kind: str) -> pd.Series:
+        """Return the number of posts in each group of a kind that is a column, the largest first."""
+        if kind not in self._sizes:
+            self._sizes[kind] = self.posts[kind].value_counts()
+        return self._sizes[kind]
+
+    def varied(self, kinds: Sequence[str]) -> list[str]:
+        """Return those of the kinds that split these posts."""
+
+        def splits(kind: str) -> bool:
+            return kind in _OVERLAPPING or self.sizes(kind).iloc[0] < len(self.posts)
+
+        return [kind for kind in self.dimensions if kind in kinds and splits(kind)]
+
     def group(self, kind: str | None, name: str | None = None) -> pd.DataFrame:
         """Return the posts of one group, or all of them for no kind."""
         return self.posts if kind is None else self.within(self.posts, kind, name)
@@ -190,10 +205,10 @@ class View:
         return column in self.posts and bool(self.posts[column].notna().any())
 
     def _largest(self, posts: pd.DataFrame, kind: str) -> pd.DataFrame:
-        sizes = self.posts[kind].value_counts()
+        sizes = self.sizes(kind)
         if len(sizes) <= MAX_GROUPS and sizes.sum() == len(self.posts):
             return posts
-        return posts[posts[kind].isin(sizes.index[:MAX_GROUPS])]
+        return posts[posts[kind].isin([*sizes.drop(NO_THEME, errors="ignore").index[:MAX_GROUPS], NO_THEME])]
 
     def _stacked(self, posts: pd.DataFrame, kind: str) -> pd.DataFrame:
         names = {

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
+from msa_core.analysis.distributions import normal_quantile, two_sided_p
 from msa_core.analysis.estimates import ALPHA
 from msa_core.analysis.trend import STEPS
 
 MIN_RATIO = 1.75
+MIN_SHOULDER_RATIO = 1.5
 MIN_PERIODS = 4
 NEIGHBOURS = 7  # On each side of a period, those that say what is usual.
 
@@ -40,7 +41,10 @@ def find_spikes(counts: pd.Series, step: str) -> list[Spike]:
         usual = np.fmax(usual, hours.transform("median").where(hours.transform("size") >= 3))
     excess = np.sqrt(counts) - np.sqrt(usual)
     spread = max(0.5, 1.4826 * excess.abs().median())
-    high = (counts >= MIN_RATIO * usual) & (excess > -special.ndtri(ALPHA / 2 / len(counts)) * spread)
+    high = (counts >= MIN_RATIO * usual) & (excess > normal_quantile(ALPHA / 2 / len(counts)) * spread)
+    # A spike also takes in the raised periods next to it, as it may begin late in a day.
+    runs = (counts < MIN_SHOULDER_RATIO * usual).cumsum()[counts >= MIN_SHOULDER_RATIO * usual]
+    high = high.groupby(runs).transform("any").eq(True)
     found = pd.DataFrame({"at": counts.index, "posts": counts, "usual": usual})[high]
     spikes = [
         Spike(
@@ -63,4 +67,4 @@ def share_changes(groups: Sequence[pd.DataFrame], wholes: Sequence[pd.DataFrame]
     pooled, spread = (first * sizes[0] + second * sizes[1]) / sum(sizes), 1 / sizes[0] + 1 / sizes[1]
     moved = ((second - first) * np.sign(after - before) - spread / 2).clip(lower=0)
     z = moved / np.sqrt((pooled * (1 - pooled)).clip(lower=1e-12) * spread)
-    return pd.DataFrame({"before": before, "after": after, "p": 2 * special.ndtr(-z)})
+    return pd.DataFrame({"before": before, "after": after, "p": two_sided_p(z)})

@@ -8,7 +8,8 @@ from unicodedata import east_asian_width
 
 import pandas as pd
 
-from msa_core.analysis.dimensions import HEADINGS, MAX_GROUPS
+from msa_core.analysis.dimensions import EXCLUSIVE, HEADINGS, MAX_GROUPS, NO_THEME
+from msa_core.analysis.estimates import ALPHA
 from msa_core.analysis.periods import TwoPeriods
 from msa_core.analysis.trend import STEPS, Shift
 from msa_core.analysis.view import Settings, View
@@ -124,7 +125,8 @@ def worst_sentence(row: Row, step: str) -> str:
 def difference_sentence(row: Row) -> str:
     """Describe one row of ``group_differences``, the more negative group first."""
     sides = sorted([(row["before"], row["first"]), (row["after"], row["second"])])
-    lower, higher = (f"{group_name(row['kind'], name)} ({points(net)})" for net, name in sides)
+    quoted = "“{}”" if row["kind"] == "theme" else "{}"
+    lower, higher = (f"{quoted.format(group_name(row['kind'], name))} ({points(net)})" for net, name in sides)
     if row["kind"] == "target":
         return f"People are more negative toward {lower} than toward {higher}."
     if row["kind"] != "lang":
@@ -205,6 +207,23 @@ def basis(row: Row) -> str:
     return f"Corrected by {row['audited']:,} audited" if row["corrected"] else "The model's own"
 
 
+def cell_label(row: Row) -> str:
+    """Format a crossing's cell as ``−12 (340)``, with a star if the audit corrected it."""
+    return f"{points(row['net'])}{'*' * bool(row.get('corrected'))} ({row['posts']:,})"
+
+
+def corrected_cells(table: pd.DataFrame) -> str:
+    """Say which cells of a crossing are corrected, or return "" if there is no audit."""
+    if table["corrected"].any():
+        return "* Corrected by the audit. The others are the model's own."
+    return "These are the model's own figures." if table["audited"].any() else ""
+
+
+def verdict(p: float) -> str:
+    """Say what a test found."""
+    return "Too few posts" if pd.isna(p) else "Beyond chance" if p < ALPHA else "Could be chance"
+
+
 def share_name(share: float) -> str:
     """Format a share as a whole percentage that never rounds something to nothing."""
     return NONE if pd.isna(share) else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
@@ -214,7 +233,7 @@ def trend_words(row: Row, share_moved: bool, net_moved: bool) -> str:
     """Say how a row of ``breakdown`` changed beyond chance between the two periods."""
     words = []
     if share_moved:
-        verb = "growing" if row["share_after"] > row["share_before"] else "shrinking"
+        verb = "share up" if row["share_after"] > row["share_before"] else "share down"
         words.append(f"{verb} ({row['share_before']:.0%} to {row['share_after']:.0%})")
     if net_moved:
         words.append(
@@ -225,11 +244,8 @@ def trend_words(row: Row, share_moved: bool, net_moved: bool) -> str:
 
 def largest_note(view: View, kind: str, shown: int = MAX_GROUPS) -> str:
     """Say that only the largest groups of a kind are shown, or return "" if all are."""
-    count = (
-        view.posts[kind].nunique()
-        if kind in view.posts and kind != "emotion"
-        else view.members(kind)[kind].nunique()
-    )
+    counted_in = view.posts if kind in EXCLUSIVE else view.members(kind)
+    count = len(set(counted_in[kind].dropna().unique()) - {NO_THEME})
     return (
         f"Only the {shown} largest of {count:,} {HEADINGS[kind].lower()}s are shown." if count > shown else ""
     )

@@ -12,7 +12,8 @@ from msa_core.analysis.estimates import MIN_TESTED
 from msa_core.charts.style import SENTIMENT_COLOURS, chart_text, styled
 
 _DIVERGING = [[0, SENTIMENT_COLOURS["negative"]], [0.5, "#f1f2f4"], [1, SENTIMENT_COLOURS["positive"]]]
-_SEQUENTIAL = [[0, "#f1f2f4"], [1, "#4b3f9e"]]
+AMOUNT_COLOUR = "#4b3f9e"
+_SEQUENTIAL = [[0, "#f1f2f4"], [1, AMOUNT_COLOUR]]
 _MAX_UPRIGHT_COLUMNS = 6
 
 
@@ -32,12 +33,7 @@ def heat_map(table: pd.DataFrame, rows: str, columns: str, measure: str = "net")
                 "row": pd.Index(down).get_indexer(table[rows]),
                 "column": pd.Index(across).get_indexer(table[columns]),
                 "value": (values if by_net else values / max(values.max(), 1)).to_numpy(),
-                "label": [
-                    f"<b>{wording.points(cell['net'])}</b> ({cell['posts']:,})"
-                    if by_net
-                    else f"{cell['posts']:,}"
-                    for cell in cells
-                ],
+                "label": [wording.cell_label(cell) if by_net else f"{cell['posts']:,}" for cell in cells],
                 "hover": [
                     f"{wording.net_with_interval(cell)}<br>{wording.counted(cell['posts'])}"
                     + (f"<br>{wording.basis(cell)}" if cell.get("audited") else "")

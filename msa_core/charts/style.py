@@ -24,6 +24,21 @@ MAX_RUNS = 6
 _COLOURS = ("#1d2733", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31")
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star")
 GUIDE_COLOUR = "#9aa3ad"
+# Plotly's own white template takes longer to check and copy than most charts take to draw.
+_GRID = dict.fromkeys(("gridcolor", "linecolor", "zerolinecolor"), "#e6ebf3") | {"ticks": ""}
+_AXIS = _GRID | {"automargin": True, "zerolinewidth": 2, "title": {"standoff": 15}}
+_TEMPLATE = {
+    "layout": {
+        "autotypenumbers": "strict",
+        "colorway": SERIES_COLOURS,
+        "font": {"color": "#2a3f5f"},
+        "hoverlabel": {"align": "left"},
+        "title": {"x": 0.05},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "scene": dict.fromkeys(("xaxis", "yaxis", "zaxis"), _GRID),
+    }
+}
 
 
 def language_colour(code: str) -> str:
@@ -38,8 +53,8 @@ def chart_text(text: object) -> str:
 
 def styled(figure: go.Figure, height: int = 340) -> go.Figure:
     """Apply the common layout to a figure."""
+    figure.layout.template = _TEMPLATE
     return figure.update_layout(
-        template="plotly_white",
         height=height,
         margin={"l": 10, "r": 10, "t": 36, "b": 10},
         legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "title": None},

@@ -1,44 +1,51 @@
-"""The dashboard as one HTML page that needs no network."""
+"""The report as one HTML page that needs no network, and that prints."""
 
 from __future__ import annotations
 
 import itertools
-from datetime import date
 from typing import Any
 
 import jinja2
-import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from msa_core import __version__
-from msa_core.analysis import findings, quoting, tables, wording
-from msa_core.analysis.comparison import group_differences, period_differences
+from msa_core.analysis import findings, tables, wording
+from msa_core.analysis.comparison import differences
+from msa_core.analysis.dimensions import HEADINGS
 from msa_core.analysis.drivers import Driver, main_languages
-from msa_core.analysis.estimates import summarise
+from msa_core.analysis.emotions import untested_note
 from msa_core.analysis.glossary import gloss
-from msa_core.analysis.model_error import corrected_shares
-from msa_core.analysis.periods import TwoPeriods
 from msa_core.analysis.selection import Selection
-from msa_core.analysis.timeline import Timeline
+from msa_core.analysis.timeline import MAX_LINES, Timeline
 from msa_core.analysis.view import View
 from msa_core.charts.driver_bars import driver_bars
-from msa_core.charts.net_intervals import net_intervals
+from msa_core.charts.emotions import emotion_heat_map, emotion_lines
+from msa_core.charts.heat_map import heat_map
 from msa_core.charts.sentiment_shares import sentiment_shares
 from msa_core.charts.sentiment_trend import sentiment_trend
+from msa_core.charts.share_of_voice import share_of_voice
+from msa_core.charts.style import chart_config
 from msa_core.models.base import Model
 from msa_core.paths import ASSETS
 from msa_core.preprocessing.symbols import UNPRINTABLE
+from msa_core.reports.content import METHOD, POST_CHARACTERS, Quote, Report
 
-MAX_SHIFTS = 6
+__all__ = ["POST_CHARACTERS", "html_report", "render"]
+
+MAX_SHIFTS = 4
+MAX_SPIKES = 2
 MAX_DIFFERENCES = 10
 MAX_LANGUAGES = 6
-POST_CHARACTERS = 600
 
 
 def html_report(view: View, model: Model | None = None) -> str:
     """Render the report of a view. Given the ``model`` that scored it, quoted posts have words marked."""
+    return render(Report(view), model).decode()
+
+
+def render(report: Report, model: Model | None = None) -> bytes:
+    """Return the page's file."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS),
         autoescape=True,
@@ -46,160 +53,142 @@ def html_report(view: View, model: Model | None = None) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = environment.get_template("report.html").render(_Report(view, model).content())
-    return UNPRINTABLE.sub("\ufffd", page).replace("/*plotly*/", get_plotlyjs(), 1)
+    page = environment.get_template("report.html").render(_Page(report, model).content())
+    return UNPRINTABLE.sub("\ufffd", page).encode().replace(b"/*plotly*/", get_plotlyjs().encode(), 1)
 
 
-class _Report:
-    def __init__(self, view: View, model: Model | None) -> None:
-        self.view, self.model = view, model
+class _Page:
+    def __init__(self, report: Report, model: Model | None) -> None:
+        self.report, self.view = report, report.view
+        self.model = model if self.view.settings.toward is None else None  # It explains whole posts only.
         self._numbers = itertools.count()
+        self._found: dict[str, list[tuple[Driver, str]]] = {}
 
     def content(self) -> dict[str, Any]:
-        view, posts = self.view, self.view.posts
-        scored = bool(view.overall["scored"])
+        report = self.report
         return {
+            "report": report,
             "wording": wording,
+            "tables": tables,
+            "headings": HEADINGS,
+            "method": METHOD,
+            "pieces": self._pieces,
             "style": Markup((ASSETS / "style.css").read_text("utf-8")),
-            "version": __version__,
-            "today": wording.period_name(pd.Timestamp(date.today()), "day"),
-            "title": view.analysis.title,
-            "model": view.analysis.model,
-            "settings": wording.settings_sentences(view.settings),
-            "overall": view.overall,
-            "weighted": view.settings.weight is not None,
-            "unscored": wording.unscored_sentence(posts),
-            "checked": int(posts["checked"].sum()),
-            "scored": scored,
-            **(self._sections() if scored else {}),
+            **(self._sections() if report.scored else {}),
         }
 
     def _sections(self) -> dict[str, Any]:
-        view, posts = self.view, self.view.posts
-        timeline = Timeline.of(view)
+        report, view, posts = self.report, self.view, self.view.posts
+        tested = differences(view)
+        found = [wording.difference_sentence(row) for row in tested[tested["differs"]].to_dict("records")]
         return {
-            "findings": [
-                (finding, self._phrases(finding.select())[:4])
-                for finding in findings.key_findings(view, timeline)
+            "findings": [(each, self._phrases(each.select())[:4]) for each in report.findings],
+            "trend": self._trend(report.timeline) if report.timeline else None,
+            "groups": [
+                {
+                    "kind": kind,
+                    "chart": self._chart(sentiment_shares(table, kind), f"sentiment-by-{kind}"),
+                    "table": tables.breakdown_table(table, kind),
+                    "note": wording.largest_note(view, kind),
+                }
+                for kind, table in report.groups.items()
             ],
-            "shares": [
-                self._chart(sentiment_shares(table, kind))
-                for kind in ("lang", "topic")
-                if len(table := tables.ranked(view.grouped_by(kind), kind))
+            "crossings": [
+                (pair, self._chart(heat_map(table, *pair), "-by-".join(pair)), wording.corrected_cells(table))
+                for pair, table in report.crossings.items()
             ],
-            "trend": self._trend(timeline) if timeline else None,
-            "periods": self._periods(view.two_periods) if view.two_periods else None,
-            "groups": self._groups(),
+            "tested": len(tested),
+            "differences": found[:MAX_DIFFERENCES],
+            "weaker": len(found[MAX_DIFFERENCES:]),
+            "emotions": self._emotions(),
+            "untested": untested_note(view),
             "drivers": [self._drivers(lang) for lang in main_languages(posts)[:MAX_LANGUAGES]],
             "authors": tables.author_table(tables.top_authors(posts))
             if posts["author"].notna().any()
             else None,
-            "examples": {
-                side: self._quotes(posts[posts["sentiment"] == side], 5) for side in ("negative", "positive")
-            },
         }
 
     def _trend(self, timeline: Timeline) -> dict[str, Any]:
-        strongest = timeline.strongest_shifts(MAX_SHIFTS)
-        kind = "topic" if self.view.by_topic["score"].notna().any() else "lang"
+        view, step = self.view, timeline.step
+        # The strongest shift and spike are among the findings, and are told here with their posts.
+        events = [each for each in self.report.findings if each.about in ("fall", "rise", "spike")]
+        weaker = sorted(timeline.shifts, key=lambda shift: shift.p)[1:MAX_SHIFTS]
+        others = [
+            findings.shift_finding(timeline, shift) for shift in sorted(weaker, key=lambda shift: shift.at)
+        ]
+        others += [findings.spike_finding(timeline, spike) for spike in timeline.spikes[1:MAX_SPIKES]]
+        kind = next((each for each in ("brand", "keyword") if each in self.report.groups), "lang")
         lowest = timeline.standouts(kind).head(5)
-        worst = timeline.period_posts(lowest.iloc[0], kind, "negative") if len(lowest) else None
         return {
-            "step": timeline.step,
-            "clock": wording.clock_name(self.view),
-            "undated": int(self.view.posts["when"].isna().sum()),
-            "chart": self._chart(sentiment_trend(timeline.table(), timeline.step, timeline.shifts)),
-            "shifts": [self._story(timeline.shift_posts(shift)) for shift in strongest],
-            "more": len(timeline.shifts) - len(strongest),
-            "lowest": tables.standout_table(lowest, kind, timeline.step),
-            "worst": self._story(worst) if worst else None,
+            "step": step,
+            "clock": wording.clock_name(view),
+            "undated": int(view.posts["when"].isna().sum()),
+            "chart": self._chart(sentiment_trend(timeline.table(), step, timeline.shifts), "trend"),
+            "events": [self._story(event) for event in events],
+            "others": others,
+            "more": len(timeline.shifts[MAX_SHIFTS:]),
+            "voices": [
+                (
+                    each,
+                    self._chart(share_of_voice(table, each, step), f"share-of-voice-by-{each}"),
+                    wording.largest_note(view, each, MAX_LINES),
+                )
+                for each, table in self.report.voices.items()
+            ],
+            "lowest": tables.standout_table(lowest, kind, step),
         }
 
-    def _story(self, chosen: Selection) -> dict[str, Any]:
+    def _story(self, event: findings.Finding) -> dict[str, Any]:
+        chosen = event.select()
         phrases = self._phrases(chosen)
-        telling = chosen.posts[chosen.posts["sentiment"] == chosen.side]
-        holding = telling[telling.index.isin([row for phrase, _ in phrases[:3] for row in phrase.rows])]
-        return {
-            "title": chosen.title,
-            "against": chosen.against,
-            "phrases": phrases,
-            "posts": self._quotes(holding if len(holding) >= 3 else telling, 3),
-        }
+        telling = chosen.posts["sentiment"] == chosen.side if chosen.side else chosen.posts["score"].notna()
+        holding = telling & telling.index.isin([row for phrase, _ in phrases[:3] for row in phrase.rows])
+        quotes = self.report.quotes(chosen.posts[holding if holding.sum() >= 2 else telling], 2)
+        return {"finding": event, "against": chosen.against, "phrases": phrases, "posts": quotes}
 
     def _phrases(self, chosen: Selection) -> list[tuple[Driver, str]]:
-        return [(phrase, gloss(phrase)) for phrase in chosen.phrases(self.view)]
+        """Return the phrases that set some posts apart, the surest of each language first, with glosses."""
+        key = f"{chosen.title} {chosen.against}"
+        if key not in self._found:
+            found = chosen.phrases(self.view)
+            places = [sum(other.lang == each.lang for other in found[:at]) for at, each in enumerate(found)]
+            order = sorted(range(len(found)), key=lambda at: (not found[at].significant, places[at]))
+            self._found[key] = [(found[at], gloss(found[at])) for at in order[:8]]
+        return self._found[key]
 
-    def _periods(self, two: TwoPeriods) -> dict[str, Any]:
-        table = period_differences(two.sides(self.view.posts), two.sides(self.view.by_topic))
-        return {
-            "names": [wording.days_name(*days) for days in (two.first, two.second)],
-            "table": tables.period_table(table),
-        }
-
-    def _groups(self) -> dict[str, Any]:
-        view = self.view
-        cells = summarise(view.by_topic, ["topic", "lang"]).reset_index()
-        cells = cells[cells["scored"] > 0]
-        languages = tables.ranked(view.posts, "lang")
-        differences = group_differences(view.by_topic, view.posts)
-        found = differences[differences["differs"]].to_dict("records")
-        return {
-            "chart": self._chart(
-                net_intervals(cells, "topic", True) if len(cells) else net_intervals(languages, "lang")
-            ),
-            "table": tables.group_table(
-                *((cells, ["topic", "lang"]) if len(cells) else (languages, ["lang"]))
-            ),
-            "tested": len(differences),
-            "differences": [wording.difference_sentence(row) for row in found[:MAX_DIFFERENCES]],
-            "more": max(len(found) - MAX_DIFFERENCES, 0),
-            "several_languages": len(languages) > 1,
-            "corrected": [
-                tables.corrected_table(table, kind)
-                for kind in ("lang", "topic")
-                if len(table := corrected_shares(view.grouped_by(kind), kind))
-            ],
-        }
+    def _emotions(self) -> list[Markup]:
+        report = self.report
+        charts = [
+            self._chart(emotion_heat_map(table, kind), f"emotions-by-{kind}" if kind else "emotions")
+            for kind, table in report.emotions.items()
+        ]
+        if report.timeline and report.emotion_trend is not None:
+            charts.append(
+                self._chart(emotion_lines(report.emotion_trend, report.timeline.step), "emotions-over-time")
+            )
+        return charts
 
     def _drivers(self, lang: str) -> dict[str, Any]:
         found = findings.sentiment_drivers(self.view, lang)
-        sides: list[tuple[list[Driver], str, str]] = [
-            (found.first, "negative", "positive"),
-            (found.second, "positive", "negative"),
-        ]
+        sides = [(found.first, "negative", "positive"), (found.second, "positive", "negative")]
         charts = [
-            self._chart(driver_bars(drivers, [gloss(each) for each in drivers], side, other))
+            self._chart(
+                driver_bars(drivers, [gloss(each) for each in drivers], side, other), f"{side}-drivers"
+            )
             for drivers, side, other in sides
             if drivers
         ]
         return {"language": wording.group_name("lang", lang), "charts": charts, "contrast": found}
 
-    def _quotes(self, posts: pd.DataFrame, limit: int) -> list[dict[str, Any]]:
-        distinct = posts.drop_duplicates("repeat")
-        return [
-            {
-                "pieces": self._pieces(post["text"], post["lang"]),
-                "lang": post["lang"],
-                "sentiment": post["sentiment"],
-                "byline": quoting.byline(post),
-                "link": quoting.post_link(post["url"]),
-            }
-            for _, post in distinct.loc[quoting.ordered(distinct)[:limit]].iterrows()
-        ]
+    def _pieces(self, quote: Quote) -> list[tuple[str, str]]:
+        """Split a post into spans, each with the sentiment that it pushes towards, if any."""
+        text, pieces, done = quote.text, [], 0
+        for start, end, weight in self.model.explain(text, quote.lang) if self.model else []:
+            pieces += [(text[done:start], ""), (text[start:end], "positive" if weight > 0 else "negative")]
+            done = end
+        return [*pieces, (text[done:], "")]
 
-    def _pieces(self, text: str, lang: str) -> list[tuple[str, str]]:
-        """Split the text into spans, each with the sentiment that it pushes towards, if any."""
-        pieces, done = [], 0
-        for start, end, weight in self.model.explain(text, lang) if self.model else []:
-            if end <= POST_CHARACTERS:
-                pieces += [
-                    (text[done:start], ""),
-                    (text[start:end], "positive" if weight > 0 else "negative"),
-                ]
-                done = end
-        return [*pieces, (text[done:POST_CHARACTERS] + "…" * (len(text) > POST_CHARACTERS), "")]
-
-    def _chart(self, figure: go.Figure) -> Markup:
+    def _chart(self, figure: go.Figure, name: str) -> Markup:
         """Render a chart as HTML. Plotly's JSON escapes ``<``, so a label cannot end its script."""
         return Markup(
             figure.to_html(
@@ -207,6 +196,6 @@ class _Report:
                 include_plotlyjs=False,
                 div_id=f"chart-{next(self._numbers)}",
                 default_height=f"{figure.layout.height}px",
-                config={"displayModeBar": False, "responsive": True},
+                config=chart_config(name),
             )
         )

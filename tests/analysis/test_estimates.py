@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from msa_core.analysis.distributions import student_95
 from msa_core.analysis.estimates import holm, net_difference, summarise, totals
 from tests.analysis.made import drawn, scores
 
@@ -60,3 +61,9 @@ def test_a_small_side_is_not_tested():
 def test_holm_on_known_values():
     found = holm(np.array([0.01, np.nan, 0.04, 0.03, 0.005]))
     assert found == pytest.approx([0.03, np.nan, 0.06, 0.06, 0.02], nan_ok=True)
+
+
+def test_the_table_of_students_t_is_close_and_never_short():
+    freedom = np.geomspace(1, 5000, 300)
+    ratio = student_95(freedom) / stats.t.ppf(0.975, freedom)
+    assert ratio.min() > 1 - 1e-7 and ratio[freedom >= 5].max() < 1.002 and ratio.max() < 1.1

@@ -111,7 +111,7 @@ def test_a_groups_trend_is_told_only_beyond_chance():
     rng = np.random.default_rng(0)
     view = View(joined(crowd(rng, 600, days=(0, 14)), crowd(rng, 200, (1, 0, 0), (7, 14), topic="Acme")))
     shown = tables.breakdown_table(figures.breakdown(view, "brand"), "brand").set_index("Brand")["Trend"]
-    assert shown["Acme"].startswith("Growing (") and "more negative" in shown["Acme"]
+    assert shown["Acme"].startswith("Share up (") and "more negative" in shown["Acme"]
     assert "more" not in shown["Zenith"]
 
 

@@ -80,7 +80,6 @@ def test_the_airline_tweets_go_from_upload_to_report(page, shared, tmp_path):
     open_report(page, tmp_path)
     expect(page.locator(".findings")).to_contain_text(f"{airline} had the worst day")
     expect(page.locator("body")).to_contain_text(re.compile(r"starter@\w{12}"))
-    expect(page.get_by_role("heading", name="Corrected for the model's error")).to_be_visible()
 
 
 def test_keys_answer_the_queue_and_one_click_adapts_the_model(page):

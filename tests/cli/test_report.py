@@ -1,5 +1,12 @@
+import json
+
+import pandas as pd
 import pytest
 
+from msa_core.analysis import translation
+from msa_core.paths import ASSETS
+
+SAMPLE = ASSETS / "sample.csv"
 POSTS = """Tweet;Brand;Date
 I love it;Acme;2026-03-02 23:30
 I love it;Acme;2026-03-03 09:00
@@ -25,6 +32,7 @@ def test_the_report_follows_its_flags_and_names_the_model(msa, posts, tmp_path, 
         "--fold",
         "--step",
         "Day",
+        "--no-themes",
     ]
     result = msa("report", posts, "-o", tmp_path / "out.html", *flags)
     page = (tmp_path / "out.html").read_text("utf-8")
@@ -41,6 +49,9 @@ def test_the_report_follows_its_flags_and_names_the_model(msa, posts, tmp_path, 
         (["--first-day", "2026-03-04", "--last-day", "2026-03-02"], "Swap them"),
         (["--last-day", "2026-03-02", "--time-column", ""], "no times"),
         (["--compare", "2026-03-02", "2026-03-03", "2026-03-03", "2026-03-04"], "overlap"),
+        (["--platform", "X"], "These posts have none"),
+        (["--audit-column", "truth"], "Choose among 'Tweet', 'Brand', 'Date'"),
+        (["--audit-column", "brand"], "does not know as sentiments"),
     ],
 )
 def test_a_bad_flag_is_explained_and_writes_nothing(msa, posts, tmp_path, flags, message):
@@ -50,3 +61,102 @@ def test_a_bad_flag_is_explained_and_writes_nothing(msa, posts, tmp_path, flags,
 
 def test_the_posts_are_never_overwritten(msa, posts):
     assert msa("report", posts, "-o", posts).exit_code == 2 and posts.read_text() == POSTS
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("out.docx", "no .docx report"), ("posts.csv/out.html", "Could not write"), (None, "--json")],
+)
+def test_the_output_is_checked_before_the_posts_are_read(msa, posts, tmp_path, name, message):
+    result = msa("report", tmp_path / "missing.csv", *(["-o", tmp_path / name] if name else []))
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def summary(msa, *arguments):
+    result = msa("report", *arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_the_samples_json_has_its_findings_and_no_themes_are_found(msa, monkeypatch):
+    monkeypatch.setattr("msa_core.analysis.meaning.read_meaning", lambda *_: pytest.fail("read the meaning"))
+    found = summary(msa, SAMPLE)
+    assert (found["posts"], found["set_aside"], found["corrected"]) == (308, 0, False)
+    assert found["net"]["low"] < found["net"]["value"] < found["net"]["high"]
+    shares = {name: each["value"] for name, each in found["shares"].items()}
+    assert found["net"]["value"] == pytest.approx(100 * (shares["positive"] - shares["negative"]))
+    assert {each["kind"] for each in found["findings"]} == {"shift", "spike", "difference", "viral"}
+    assert "Tue 10 Nov 2026" in found["findings"][0]["text"] and "Tessivo" in found["findings"][0]["text"]
+    assert "points from people's" in found["notes"][0]
+
+
+def test_clean_sets_aside_the_samples_campaign_and_copies(msa):
+    found = summary(msa, SAMPLE, "--clean")
+    assert (found["posts"], found["set_aside"]) == (260, 32 + 16)
+
+
+def test_a_brand_and_a_keyword_topic_filter_together(msa, posts):
+    keywords = ["--keywords", "awful,bad"]
+    assert summary(msa, posts, "--topic", "acme", *keywords)["posts"] == 3
+    assert summary(msa, posts, "--topic", "awful", *keywords)["posts"] == 2
+    assert summary(msa, posts, "--topic", "awful", "--topic", "Acme", *keywords)["posts"] == 1
+
+
+def test_no_matching_post_gives_gaps(msa, posts):
+    assert summary(msa, posts, "--search", "nowhere")["net"] == {"value": None, "low": None, "high": None}
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    """Praise that people read as sarcasm, with every third post labelled."""
+    texts = [f"I love the {a}{b}x, wonderful" for a in "bcdfghjklmnp" for b in "aeiouybcdf"]
+    pd.DataFrame({"text": texts, "My Check": ["Negative", "", ""] * 40}).to_csv(
+        tmp_path / "l.csv", index=False
+    )
+    return tmp_path / "l.csv"
+
+
+def test_an_audit_column_corrects_the_headline(msa, labelled):
+    assert summary(msa, labelled)["net"]["value"] > 90
+    found = summary(msa, labelled, "--audit-column", "my_check")
+    assert found["audited"] == 40 and found["net"]["value"] == pytest.approx(-100)
+    assert found["net"]["low"] == -100 and -100 < found["net"]["high"] < -70
+
+
+def test_a_model_is_not_audited_on_the_posts_that_it_was_adapted_to(msa, labelled):
+    assert (
+        msa("train", labelled, "--label-column", "My Check", "--from", "starter", "--name", "mine").exit_code
+        == 0
+    )
+    result = msa("report", labelled, "--json", "--model", "mine", "--audit-column", "My Check")
+    assert (
+        "learned from 40 of the labelled posts" in result.stderr
+        and not json.loads(result.stdout)["corrected"]
+    )
+
+
+def test_a_project_is_reported_as_its_file_is(msa, posts):
+    assert msa("project", "add", "weekly", posts).exit_code == 0
+    assert summary(msa, "weekly", "--topic", "Acme") == summary(msa, posts, "--topic", "Acme")
+
+
+def test_figures_toward_a_target_count_the_posts_that_name_it(msa, posts):
+    found = summary(msa, posts, "--toward", "power=battery,電池")
+    assert (found["posts"], found["net"]["value"]) == (1, -100) and "toward power" in found["notes"][1]
+
+
+def test_a_written_report_has_themes_and_emotions(msa, tmp_path):
+    result = msa("report", SAMPLE, "-o", tmp_path / "out.xlsx", "--topic", "Velmora Air")
+    assert result.exit_code == 0, result.stderr
+    book = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="calamine")
+    assert len(book["Themes"]) > 1 and book["Themes"]["Posts"].sum() == len(book["Posts"])
+    assert book["Posts"]["msa_theme"].count() > 40 and "Emotions" in book
+
+
+def test_translation_tells_its_download_first_and_leaves_rare_languages(msa, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(translation, "missing_bytes", lambda langs: asked.extend(langs) or 600_000_000)
+    monkeypatch.setattr(translation, "translate", lambda texts, langs: [f"from {lang}" for lang in langs])
+    result = msa("report", SAMPLE, "-o", tmp_path / "out.html", "--no-themes", "--translate")
+    assert "600 MB" in result.stderr and sorted(asked) == ["en", "ja", "zh"]
+    assert "Machine translation:</small> from ja" in (tmp_path / "out.html").read_text("utf-8")

@@ -29,7 +29,7 @@ def test_the_report_names_the_model_the_filters_and_the_answer_and_loads_nothing
     page = Page(html_report(View(analysis, settings), WordModel()))
     for words in (
         analysis.model, "Search: -so", "Acme had the worst day: Thu 5 Mar 2026", "lost my bag",
-        "2 Mar 2026 to 4 Mar 2026, and the second 5 Mar 2026.", "Top authors",
+        "in 2 Mar 2026 to 4 Mar 2026: a fall beyond chance.", "Top authors",
     ):  # fmt: skip
         assert words in page.text
     assert page.addresses == [] and "mark" in page.tags
@@ -59,7 +59,7 @@ def test_markup_in_any_column_stays_text():
             {"time": [None, "2026-03-02"], "topic": [None, "a"]},
             "1 post with no text",
         ),
-        (["😡", "👍"], {"lang": None, "time": ["1970-01-01", "2026-03-02"]}, "Two periods"),
+        (["😡", "👍"], {"lang": None, "time": ["1970-01-01", "2026-03-02"]}, "This period against the last"),
     ],
 )
 def test_the_thinnest_files_have_a_report(texts, columns, words):

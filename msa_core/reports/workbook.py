@@ -1,0 +1,305 @@
+"""The report as an Excel workbook, whose figures are numbers and whose text is never a formula."""
+
+from __future__ import annotations
+
+import io
+import tempfile
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+
+from msa_core.analysis import wording
+from msa_core.analysis.comparison import ALL
+from msa_core.analysis.dimensions import HEADINGS
+from msa_core.analysis.emotions import untested_note
+from msa_core.analysis.rows import scored_rows
+from msa_core.data.writing.xlsx import SHEET_ROWS, _write_cell
+from msa_core.labels import EMOTIONS, SENTIMENTS
+from msa_core.reports.content import METHOD, TYPICAL_POSTS, Report
+
+_POINTS, _SHARE, _COUNT = "+0;-0;0", "0%", "#,##0"
+_CHUNK_ROWS = 20_000
+Column = tuple[str, Iterable[Any], str]  # A heading, its cells, and their number format.
+
+
+def render(report: Report, model: object = None) -> bytes:
+    """Return the workbook's file."""
+    stream = io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd hh:mm"}
+        book = xlsxwriter.Workbook(stream, {**options, "use_zip64": True})
+        for write in (_summary, _themes, _trend, _groups, _changes, _emotions, _set_aside, _posts, _method):
+            write(book, report)
+        book.close()
+    return stream.getvalue()
+
+
+class _Sheet:
+    """A worksheet that is written from the top down."""
+
+    def __init__(self, book: Any, name: str) -> None:
+        self.book, self.sheet, self.row = book, book.add_worksheet(name), 0
+        self.sheet.set_landscape()
+        self.sheet.fit_to_pages(1, 0)
+        self._heading = book.add_format(
+            {"bold": True, "bg_color": "#f3f5f8", "text_wrap": True, "valign": "top"}
+        )
+
+    def line(self, *cells: Any, **style: Any) -> None:
+        if style:
+            self.sheet.set_row(self.row, None, self.book.add_format(style))
+        for place, cell in enumerate(cells):
+            _write_cell(self.sheet, self.row, place, cell)
+        self.row += 1
+
+    def table(self, columns: Sequence[Column]) -> None:
+        """Write a sheet's one table, with its headings frozen."""
+        columns = [(heading, list(cells), number) for heading, cells, number in columns]
+        for place, (_, cells, number) in enumerate(columns):
+            longest = max(
+                (len(str(cell).encode("gb18030", "replace")) for cell in cells if isinstance(cell, str)),
+                default=0,
+            )
+            style = {"num_format": number} if number else {"text_wrap": longest > 60}
+            width = 17 if number.startswith("y") else min(max(longest + 2, 11), 60)
+            self.sheet.set_column(place, place, width, self.book.add_format({**style, "valign": "top"}))
+        self.rows(
+            [heading for heading, _, _ in columns], zip(*(cells for _, cells, _ in columns), strict=True)
+        )
+
+    def rows(self, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        self.sheet.set_row(self.row, None, self._heading)
+        self.line(*headings)
+        self.sheet.freeze_panes(self.row, 0)
+        first = self.row - 1
+        for cells in rows:
+            for place, cell in enumerate(cells):
+                if cell is not None and cell is not pd.NA and cell == cell:  # NaN and NaT are gaps too.
+                    _write_cell(self.sheet, self.row, place, cell)
+            self.row += 1
+        self.sheet.autofilter(first, 0, self.row - 1, len(headings) - 1)
+
+
+def _estimates(table: pd.DataFrame) -> list[Column]:
+    columns: list[Column] = [("Posts", table["posts"], _COUNT)]
+    if "share" in table:
+        columns.append(("Share of posts", table["share"], _SHARE))
+    for name in ("net", *SENTIMENTS):
+        title, scale, number = (
+            ("Net sentiment", 100, _POINTS) if name == "net" else (name.capitalize(), 1, _SHARE)
+        )
+        for end in ("", "low", "high"):
+            heading = f"{name.capitalize()}, {end}" if end else title
+            columns.append((heading, scale * table[f"{name}_{end}".rstrip("_")], number))
+    if "corrected" in table:
+        columns.append(("Basis", map(wording.basis, table.to_dict("records")), ""))
+    if "trend" in table:
+        columns.append(("Trend", table["trend"].fillna(""), ""))
+    return columns
+
+
+def _summary(book: Any, report: Report) -> None:
+    page, row = _Sheet(book, "Summary"), report.headline.row
+    page.sheet.set_column(0, 0, 100, book.add_format({"text_wrap": True, "valign": "top"}))
+    page.sheet.set_column(1, 3, 12)
+    page.line(report.title, bold=True, font_size=16)
+    for line in (report.origin, *report.scope, ""):
+        page.line(line)
+    page.line("Headline", "Value", "Low", "High", bold=True, bg_color="#f3f5f8")
+    for name, count in (
+        ("Posts", row["posts"]),
+        ("Scored", row["scored"]),
+        ("Set aside", report.view.set_aside),
+    ):
+        page.line(name, int(count), num_format=_COUNT)
+    for name in ("net", *SENTIMENTS) if report.scored else ():
+        title, scale, number = (
+            ("Net sentiment", 100, _POINTS) if name == "net" else (name.capitalize(), 1, _SHARE)
+        )
+        page.line(
+            title, *(scale * float(row[name + end]) for end in ("", "_low", "_high")), num_format=number
+        )
+    for line in ("", report.headline.note, *report.notes):
+        page.line(line)
+    changes = (
+        [report.change.sentence, *(each.sentence for each in report.change.reasons)] if report.change else []
+    )
+    for heading, lines in (
+        ("What stands out", [each.text for each in report.findings]),
+        ("This period against the last", changes),
+    ):
+        if lines:
+            page.line("")
+            page.line(heading, bold=True, bg_color="#f3f5f8")
+            for line in lines:
+                page.line(line)
+
+
+def _themes(book: Any, report: Report) -> None:
+    page = _Sheet(book, "Themes")
+    if "theme" not in report.groups:
+        page.line("This report has no themes.")
+        return
+    table = report.groups["theme"]
+    stories = [{story.name: story for story in report.themes}.get(name) for name in table["theme"]]
+    phrases = [
+        "; ".join(", ".join(own) for own in story.phrases.values()) if story else "" for story in stories
+    ]
+    columns: list[Column] = [("Theme", table["theme"], ""), *_estimates(table), ("Phrases", phrases, "")]
+    for place in range(TYPICAL_POSTS):
+        quotes = [story.quotes[place] if story and place < len(story.quotes) else None for story in stories]
+        columns.append((f"Typical post {place + 1}", [quote and quote.text for quote in quotes], ""))
+        if any(quote and quote.english for quote in quotes):
+            columns.append((f"In English {place + 1}", [quote and quote.english for quote in quotes], ""))
+    page.table(columns)
+
+
+def _trend(book: Any, report: Report) -> None:
+    page, timeline = _Sheet(book, "Trend"), report.timeline
+    if timeline is None:
+        page.line("These posts have no times, or none has a sentiment.")
+        return
+    table, dates = timeline.table(), "yyyy-mm-dd hh:mm" if timeline.step == "hour" else "yyyy-mm-dd"
+    columns: list[Column] = [(timeline.step.capitalize(), table["period"], dates), *_estimates(table)]
+    for kind, voices in report.voices.items():
+        for name, own in voices.groupby(kind, sort=False):
+            columns.append(
+                (f"Share of voice: {name}", own.set_index("period")["share"].reindex(table["period"]), _SHARE)
+            )
+    page.table(columns)
+    chart = book.add_chart({"type": "line"})
+    chart.add_series(
+        {
+            "name": "Net sentiment",
+            "categories": ["Trend", 1, 0, len(table), 0],
+            "values": ["Trend", 1, 2, len(table), 2],
+            "line": {"color": "#1d2733"},
+        }
+    )
+    chart.set_x_axis({"num_format": dates, "label_position": "low", "text_axis": timeline.step == "hour"})
+    chart.set_legend({"none": True})
+    chart.set_size({"width": 820, "height": 320})
+    page.sheet.insert_chart(*((len(table) + 2, 0) if len(table) <= 31 else (1, len(columns) + 1)), chart)
+
+
+def _groups(book: Any, report: Report) -> None:
+    def named(kind: str, table: pd.DataFrame, suffix: str = "") -> dict[str, Any]:
+        return {
+            f"kind{suffix}": HEADINGS[kind],
+            f"name{suffix}": [wording.group_name(kind, name) for name in table[kind]],
+        }
+
+    groups = [table.assign(**named(kind, table)) for kind, table in report.groups.items() if kind != "theme"]
+    if groups:
+        table = pd.concat(groups)
+        _Sheet(book, "Groups").table(
+            [("Kind", table["kind"], ""), ("Group", table["name"], ""), *_estimates(table)]
+        )
+    if report.crossings:
+        table = pd.concat(
+            each.assign(**named(rows, each), **named(columns, each, "2"))
+            for (rows, columns), each in report.crossings.items()
+        )
+        names = {"Kind": "kind", "Group": "name", "Crossed with": "kind2", "Its group": "name2"}
+        _Sheet(book, "Crossings").table(
+            [*((heading, table[name], "") for heading, name in names.items()), *_estimates(table)]
+        )
+
+
+def _changes(book: Any, report: Report) -> None:
+    if report.change is None:
+        return
+    table, periods = report.change.table, report.change.periods
+    first, second = (wording.days_name(*days) for days in (periods.first, periods.second))
+    rows = table.to_dict("records")
+    _Sheet(book, "Two periods").table(
+        [
+            ("Kind", [HEADINGS.get(row["kind"], "") for row in rows], ""),
+            (
+                "Group",
+                [
+                    "All posts" if r["kind"] == ALL else wording.group_name(r["kind"], r["group"])
+                    for r in rows
+                ],
+                "",
+            ),
+            (f"Posts, {first}", table["posts_before"], _COUNT),
+            (f"Posts, {second}", table["posts_after"], _COUNT),
+            (f"Net, {first}", 100 * table["before"], _POINTS),
+            (f"Net, {second}", 100 * table["after"], _POINTS),
+            ("Change", 100 * table["change"], _POINTS),
+            ("Change, low", 100 * table["low"], _POINTS),
+            ("Change, high", 100 * table["high"], _POINTS),
+            ("Differs", map(wording.verdict, table["p"]), ""),
+        ]
+    )
+
+
+def _emotions(book: Any, report: Report) -> None:
+    parts = [
+        table.assign(kind=HEADINGS[kind] if kind else "", name=table[kind] if kind else "All posts")
+        for kind, table in report.emotions.items()
+    ]
+    if report.timeline and (trend := report.emotion_trend) is not None:
+        step = report.timeline.step
+        parts.append(
+            trend.assign(
+                kind=step.capitalize(), name=[wording.period_name(each, step) for each in trend["period"]]
+            )
+        )
+    if parts:
+        table = pd.concat(parts)
+        columns: list[Column] = [
+            ("Kind", table["kind"], ""),
+            ("Group", table["name"], ""),
+            ("Posts", table["posts"], _COUNT),
+        ]
+        _Sheet(book, "Emotions").table(
+            [*columns, *((name.capitalize(), table[name], _SHARE) for name in EMOTIONS)]
+        )
+
+
+def _set_aside(book: Any, report: Report) -> None:
+    if len(table := report.set_aside):
+        _Sheet(book, "Set aside").table(
+            [
+                ("Rule", table["rule"], ""),
+                ("Posts", table["posts"], _COUNT),
+                ("Change in net sentiment", table["effect"], "+0.0;-0.0;0.0"),
+                ("Example", table["example"], ""),
+            ]
+        )
+
+
+def _posts(book: Any, report: Report) -> None:
+    posts = scored_rows(report.view, aside=True)
+    for number, start in enumerate(range(0, max(len(posts), 1), SHEET_ROWS)):
+        page, part = (
+            _Sheet(book, f"Posts {number + 1}" if number else "Posts"),
+            posts[start : start + SHEET_ROWS],
+        )
+        page.sheet.set_column(0, len(posts.columns) - 1, 20)
+        chunks = (part[at : at + _CHUNK_ROWS] for at in range(0, len(part), _CHUNK_ROWS))
+        rows = (
+            row
+            for chunk in chunks
+            for row in zip(*(cells.tolist() for _, cells in chunk.items()), strict=True)
+        )
+        page.rows(list(map(str, posts.columns)), rows)
+
+
+def _method(book: Any, report: Report) -> None:
+    view = report.view
+    lines = [("Model", report.origin), *METHOD.items()]
+    lines += [("Groups", wording.largest_note(view, kind)) for kind in report.groups]
+    lines += [
+        ("Emotions", untested_note(view)),
+        ("Time", wording.clock_name(view) if report.timeline else ""),
+    ]
+    lines.append(("Languages", wording.LANGUAGE_WARNING if "lang" in report.split_kinds else ""))
+    lines = [line for line in lines if line[1]]
+    _Sheet(book, "Method").table(
+        [("Subject", [line[0] for line in lines], ""), ("Method", [line[1] for line in lines], "")]
+    )
