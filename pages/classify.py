@@ -20,7 +20,7 @@ with left:
     st.text_area("Posts", height=170, placeholder=hint, **state.bind("text", then=state.new_text))
     actions = st.container(horizontal=True, vertical_alignment="center")
     actions.button("Classify", type="primary")  # Leaving the box is what sends the text.
-    st.pills("Try an example", list(EXAMPLES), **state.bind("example", then=state.use_example))
+    st.pills("Try an example", list(EXAMPLES), wrap=True, **state.bind("example", then=state.use_example))
 
 with right:
     model = choose_model(state, "model")
@@ -49,5 +49,8 @@ elif model:
     if second:
         answers.append(state.answers(second, posts, extras if second.kind == "compact" else Extras()))
     show_totals(answers)
-    st.caption("Marked words decided the answer: blue pushes towards positive, orange towards negative.")
+    boxes = " A box holds the answer toward a target." * bool(extras.targets)
+    st.caption(
+        f"Marked words decided the answer: blue pushes towards positive, orange towards negative.{boxes}"
+    )
     show_posts(state, posts, answers)

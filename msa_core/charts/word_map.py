@@ -94,7 +94,7 @@ def word_map(
         "len": 0.6,
     }
     return styled(figure, 380 * down if stacked else 560 if across < 3 else 480).update_layout(
-        dragmode="turntable" if solid else False if stacked else "lasso",  # A finger has to scroll the page.
+        dragmode="turntable" if solid else "lasso",
         coloraxis={"colorscale": _SCALE, "cmin": -1, "cmax": 1, "colorbar": bar},
         legend={"y": -0.01, "yanchor": "top", "itemsizing": "constant"},
         margin_t=64,

@@ -27,7 +27,9 @@ def check_unreserved(path: Path) -> None:
     for output, job in _reservations().items():
         if str(output).casefold() == str(path.absolute()).casefold():
             remedy = (
-                "Choose another name" if job.active else "Resume or delete that job, or choose another name"
+                "Choose another name"
+                if job.active
+                else "Resume or delete that job in the Library, or choose another name"
             )
             raise MsaError(
                 f"The name '{path.stem}' is kept for the {job.status} job “{job.title}”.", f"{remedy}."

@@ -10,7 +10,7 @@ def test_the_map_is_searched_lassoed_and_exported(page):
     page.get_by_role("textbox", name="Find a word").fill("コーヒー")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Nearest to コーヒー")).to_be_visible()
-    expect(page.locator(".annotation-text", has_text="咖啡").last).to_be_visible()
+    expect(page.locator(".annotation-text", has_text="coffee").last).to_be_visible()
 
     box = page.locator(".nsewdrag").last.bounding_box()
     corners = [(0.2, 0.2), (0.8, 0.22), (0.8, 0.8), (0.2, 0.8)]
@@ -25,7 +25,7 @@ def test_the_map_is_searched_lassoed_and_exported(page):
         page.get_by_role("button", name="Points (CSV)").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert lines[0] == "text,lang,before_x,before_y,tm_x,tm_y,ot_x,ot_y"
-    assert any(line.startswith("咖啡,zh,") for line in lines)
+    assert any(line.startswith("コーヒー,ja,") for line in lines)
     with page.expect_download() as download:
         page.get_by_role("button", name="Figure (HTML)").click()
     assert "scattergl" in download.value.path().read_text("utf-8")

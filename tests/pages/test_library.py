@@ -1,4 +1,5 @@
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 
 from msa_core import jobs
 from msa_core.embeddings.store import load_vectors
@@ -65,3 +66,18 @@ def test_only_a_local_app_shows_its_folder_or_imports_a_model_that_names_one(
     assert (str(home) in app.caption[0].value.replace("\\", "")) != shared
     imported(app, "pointer.safetensors", (tmp_path / "pointer.safetensors").read_bytes())
     assert Workspace().has("models", "pointer") != shared
+
+
+def test_a_project_is_listed_exported_deleted_and_imported_again(open_page, msa, tmp_path, monkeypatch):
+    (tmp_path / "week.csv").write_text("text\nlovely day\n最悪だ\n", "utf-8")
+    assert msa("project", "add", "brand", tmp_path / "week.csv").exit_code == 0
+    downloads = []
+    monkeypatch.setattr(
+        DeltaGenerator, "download_button", lambda _, label, data, *a, **k: downloads.append(data)
+    )
+    app = open_page("library", tab="Projects")
+    assert app.dataframe[0].value["What"][0].startswith("2 posts")
+    exported = downloads[-1]()
+    assert "No project yet" in words(press(app, "Yes, delete it"))
+    assert "Stored the project brand." in imported(app, "brand.safetensors", exported)
+    assert app.dataframe[0].value["What"][0].startswith("2 posts")

@@ -62,7 +62,7 @@ def _emotions(results: pd.DataFrame) -> None:
     for lang in results.loc[results["sentiment"].notna(), "lang"].unique():
         if lang != UNDETERMINED:
             langs.setdefault(EMOTION_TESTS.get(lang, "untested"), []).append(language_name(lang))
-    notes = [f"They are {how} in {', '.join(names)}." for how, names in langs.items() if how != "tested"]
+    notes = [f"Emotions are {how} in {', '.join(names)}." for how, names in langs.items() if how != "tested"]
     st.markdown(f"**Emotions:** {', '.join(shown) or 'none shows'}. {literal(' '.join(notes))}")
 
 

@@ -79,16 +79,16 @@ def current_tab() -> Tab:
 def connected_tab() -> Tab | None:
     """Return this session's tab with what it held before a reload, or None until the browser answers."""
     tab = current_tab()
-    if not tab.connected:
-        if st.context.url is None:  # No browser, as in a page test.
-            tab.opening_query = {name: st.query_params.get_all(name) for name in st.query_params}
-        elif answer := _ask_browser(tab.token):
-            tab.opening_query = parse_qs(str(answer["query"]), keep_blank_values=True)
-            tab.narrow = bool(answer["narrow"])
-            inherit(tab, str(answer["previous"]))
-        else:
-            return None
+    if not tab.connected and st.context.url is None:  # No browser, as in a page test.
+        tab.opening_query = {name: st.query_params.get_all(name) for name in st.query_params}
         tab.connected = True
+    if not tab.connected:
+        if not (answer := _ask_browser(tab.token)):
+            return None
+        tab.opening_query = parse_qs(str(answer["query"]), keep_blank_values=True)
+        inherit(tab, str(answer["previous"]))
+        tab.narrow, tab.connected = bool(answer["narrow"]), True
+        st.rerun()  # Without the question on it, the page keeps its place from now on.
     keep(tab)
     return tab
 

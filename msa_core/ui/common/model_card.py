@@ -21,11 +21,12 @@ def show_scores(card: Mapping[str, Any]) -> None:
     if not isinstance(scores, dict) or scores.get("split") not in ("dev", "test"):
         return
     before = scores.get("before", {})
-    for column, (name, (title, form, meaning)) in zip(st.columns(3), _MEASURES.items(), strict=True):
+    row = st.container(horizontal=True)
+    for name, (title, form, meaning) in _MEASURES.items():
         if name in scores:
             change = form.replace(":", ":+").format(scores[name] - before[name]) if name in before else None
             colour: Any = "inverse" if name == "macro_mae" else "normal"
-            column.metric(title, form.format(scores[name]), change, colour, help=meaning)
+            row.metric(title, form.format(scores[name]), change, colour, help=meaning)
     low, high = scores["intervals"]["accuracy"]
     which = "test posts" if scores["split"] == "test" else "held-back posts, which also chose when to stop"
     origin = f" Changes are against {str(card['from']).rpartition('@')[0]}." if before else ""

@@ -12,10 +12,12 @@ from msa_core.data.writing import table_bytes
 def script(need_labels):
     import streamlit as st
 
-    from msa_core.ui.common.upload import posts_uploader
+    from msa_core.ui.common.posts_choice import PostsChoice
+    from msa_core.ui.common.state import state_of
+    from msa_core.ui.common.upload import upload_posts
 
     if not st.checkbox("Another page"):
-        st.session_state["table"] = posts_uploader("posts", need_labels)
+        st.session_state["table"] = upload_posts(state_of(PostsChoice), "upload", need_labels)
 
 
 def uploaded(content, name="posts.csv", need_labels=False):
