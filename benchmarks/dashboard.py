@@ -27,11 +27,10 @@ import numpy as np
 import pandas as pd
 import plotly.express as px
 import psutil
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-SEARCHES = {"Overview": "-love", "Trend": "-good", "Two periods": "-day", "Topics and languages": "-time",
-            "Drivers": "-you", "Posts": "-the"}  # fmt: skip
+SEARCHES = {"Summary": "-love", "Breakdown": "-time", "Trend": "-good", "Posts": "-the"}
 # Counts the script's runs as the page sees them, so that a step ends when its own run does.
 COUNT_RUNS = """() => {
     const app = document.querySelector('[data-testid=stApp]');
@@ -99,7 +98,7 @@ def served() -> Iterator[tuple[str, psutil.Process]]:
 
 
 def page_seconds(
-    page: Page, server: psutil.Process, file: bytes, count: int
+    page: Page, server: psutil.Process, file: Path, count: int
 ) -> Iterator[tuple[str, float, float]]:
     """Yield each step with its wall seconds and the server's CPU seconds."""
 
@@ -109,28 +108,35 @@ def page_seconds(
         page.wait_for_function(f"window.runs > {runs}", polling=20)
         return time.perf_counter() - start, sum(server.cpu_times()[:2]) - used
 
-    def upload() -> None:
-        page.locator("input[type=file]").set_input_files(
-            {"name": "posts.csv", "mimeType": "text/csv", "buffer": file}
-        )
-        expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{count:,}", timeout=0)
-        page.get_by_text("Top authors").wait_for()
-        page.locator(".js-plotly-plot .bars").first.wait_for()
-
-    page.get_by_text("Top authors").wait_for()
+    page.get_by_text("What people talk about").wait_for()
+    page.get_by_role("button", name="flagged posts").wait_for()
     page.evaluate(COUNT_RUNS)
-    page.get_by_role("radio", name="Your file").click()  # Its run can be too quick to be counted.
-    page.locator("input[type=file]").wait_for(state="attached")
-    yield "Upload to charts", *timed(upload)
+    start, used = time.perf_counter(), sum(server.cpu_times()[:2])
+    page.locator("input[type=file]").set_input_files(file)
+    stages = {
+        "Upload to the first chart": page.locator(".st-key-dropped .js-plotly-plot .bars")
+        .or_(page.get_by_text("Brand A"))
+        .first,
+        "Upload to the first screen": page.get_by_text("By brand", exact=True),
+        "Upload to every post's figures": page.locator(".st-key-headline-net").get_by_text(
+            f"{count:,} posts"
+        ),
+    }
+    for stage, shown in stages.items():
+        shown.wait_for()
+        jobs = sum(sum(child.cpu_times()[:2]) for child in server.children())
+        yield stage, time.perf_counter() - start, sum(server.cpu_times()[:2]) - used + jobs
+    page.get_by_role("button", name="Stop").click()  # Reading for themes would redraw the page meanwhile.
+    page.get_by_role("button", name="Go on").wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()
     search = page.get_by_role("textbox", name="Search")
     for section, query in SEARCHES.items():
-        if section != "Overview":
+        if section != "Summary":
             yield f"Open {section}", *timed(page.get_by_role("radio", name=section, exact=True).click)
         search.fill(query)
         yield f"Filter on {section}", *timed(lambda: search.press("Enter"))
     yield "Open Review", *timed(page.get_by_role("link", name="Review").click)
-    for name in ("First", "Second"):
-        yield f"{name} answer in Review", *timed(page.get_by_role("button", name="Neutral").first.click)
+    yield "An answer in the audit", *timed(page.get_by_role("button", name="Neutral").first.click)
 
 
 def main() -> None:
@@ -143,13 +149,14 @@ def main() -> None:
     first, again = peer_seconds(file)
     print(f"{len(posts):,} posts, {len(file) / 1e6:.0f} MB. Load average {psutil.getloadavg()[0]:.1f}.")
     print(f"Peer, CPU seconds: {first:.1f} to charts, {again:.2f} a filter.\n")
-    print("| step | wall s | server CPU s | CPU against the peer |\n|---|---|---|---|")
-    with served() as (url, server), sync_playwright() as playwright:
+    print("| step | wall s | CPU s of the server and its job | CPU against the peer |\n|---|---|---|---|")
+    with served() as (url, server), sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "posts.csv")).write_bytes(file)
         chromium = os.environ.get("MSA_CHROMIUM") or shutil.which("chromium")
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(600_000)
         page.goto(f"{url}/analyse")
-        for step, wall, cpu in page_seconds(page, server, file, len(posts)):
+        for step, wall, cpu in page_seconds(page, server, path, len(posts)):
             peer = {"Upload": first, "Filter": again}.get(step.split()[0])
             print(f"| {step} | {wall:.2f} | {cpu:.2f} | {f'{cpu / peer:.1f}×' if peer else ''} |", flush=True)
         print(f"\nThe server holds {server.memory_info().rss / 1e6:,.0f} MB.")

@@ -38,7 +38,7 @@ SHOWN = """posts => {
 async def open_session(browser: Browser, url: str) -> Page:
     page = await (await browser.new_context(reduced_motion="reduce")).new_page()
     page.set_default_timeout(120_000)
-    await page.goto(url)
+    await page.goto(f"{url}/?model=starter")
     await page.locator(".msa-post").first.wait_for()
     return page
 
@@ -50,9 +50,9 @@ async def classify(page: Page, session: int, requests: int, pause: float) -> lis
         await asyncio.sleep(rng.uniform(0, 2 * pause))
         chosen = [POSTS[number] for number in rng.integers(len(POSTS), size=POSTS_A_REQUEST)]
         posts = [text.format(f"{session}{request:02}{row}") for row, (text, _) in enumerate(chosen)]
-        await page.locator("textarea").fill("\n".join(posts))
+        await page.get_by_role("textbox", name="Posts").fill("\n".join(posts))
         started = time.perf_counter()
-        await page.get_by_test_id("stBaseButton-primaryFormSubmit").dispatch_event("click")
+        await page.get_by_role("textbox", name="Posts").press("Control+Enter")
         await page.wait_for_function(SHOWN, arg=posts, polling=50)
         seconds.append(time.perf_counter() - started)
         answers = await page.locator(".msa-verdict .msa-badge:first-child").all_text_contents()

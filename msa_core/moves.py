@@ -130,6 +130,7 @@ NAMES: dict[str, str] = {
     "workflows.dashboard.report:MOST_DIFFERENCES": "reports.html:MAX_DIFFERENCES",
     "workflows.dashboard.report:MOST_LANGUAGES": "reports.html:MAX_LANGUAGES",
     "workflows.dashboard.report:MOST_SHIFTS": "reports.html:MAX_SHIFTS",
+    "workflows.dashboard.saving:scored_rows": "analysis.rows:scored_rows",
     "workflows.dashboard.timeline:MOST_LINES": "analysis.timeline:MAX_LINES",
     "workflows.distillation:FEWEST_POSTS": "training.distillation:MIN_POSTS",
     "workflows.library:shelf_named": "library:category_named",

@@ -1,55 +1,70 @@
-"""Analyse: what do people feel, where, when and why?"""
+"""Analyse: what do people feel, about what, and what changed?"""
+
+from typing import get_args
 
 import streamlit as st
 
-from msa_core.analysis.scored import SAMPLE_TITLE
-from msa_core.ui.analyse.controls import draw_controls
+from msa_core.ui.analyse.breakdown import breakdown
+from msa_core.ui.analyse.downloads import downloads
 from msa_core.ui.analyse.drilldown import show_drilldown
 from msa_core.ui.analyse.drivers import drivers
-from msa_core.ui.analyse.overview import headline, overview
-from msa_core.ui.analyse.periods import periods
+from msa_core.ui.analyse.exports import add_dropped, drop_zone
+from msa_core.ui.analyse.filters import filtered_view, save_choices
+from msa_core.ui.analyse.opening import NEW, choose_project, open_session, page_style
 from msa_core.ui.analyse.posts import post_list
-from msa_core.ui.analyse.share import share
-from msa_core.ui.analyse.source import choose_analysis
-from msa_core.ui.analyse.topics import topics
+from msa_core.ui.analyse.progress import work_shown
+from msa_core.ui.analyse.setup import setup
+from msa_core.ui.analyse.state import AnalyseState, Section
+from msa_core.ui.analyse.summary import summary
+from msa_core.ui.analyse.themes import themes_section
 from msa_core.ui.analyse.trend import trend
+from msa_core.ui.common.state import page_state
 
-CHARTS = {
-    "Overview": overview,
-    "Trend": trend,
-    "Two periods": periods,
-    "Topics and languages": topics,
-    "Drivers": drivers,
-}
+SECTIONS = {"Summary": summary, "Themes": themes_section, "Breakdown": breakdown, "Trend": trend}
 
-st.title("Analyse")
-with st.container():
-    session = choose_analysis()
-if session is None:
-    st.stop()
-if session.analysis.title == SAMPLE_TITLE:
-    st.caption(
-        "Model-written, model-labelled posts on three invented brands. Choose **Your file** for yours."
-    )
-
-view = session.view(draw_controls(session))
-headline(view)
-section = st.segmented_control(
-    "Section",
-    [*CHARTS, "Posts", "Share"],
-    default="Overview",
-    required=True,
-    key="analyse-section",
-    persist_state="session",
-    label_visibility="collapsed",
-    width="stretch",
-)
-if section == "Share":
-    share(session, view)
-elif section == "Posts":
-    post_list(session, view.posts, "posts")
-elif view.overall["scored"]:
-    CHARTS[section](session, view)
+page_style()
+state = page_state(AnalyseState)
+with st.container(horizontal=True, vertical_alignment="bottom", key="project-bar"):
+    st.title("Analyse", width="content")
+    with st.container(key="project-choice"):
+        project = choose_project(state)
+    with st.container(key="drop-zone"):
+        drop_zone(state, project)
+if state.project == NEW:
+    st.text_input("Name", placeholder="The first file's name", width=320, **state.bind("new_name"))
+with st.container():  # Always there, so that what follows keeps its place when files come and go.
+    add_dropped(state, project)
+if project is None or not project.additions:
+    st.info("Drop in one export or several. Next week, add the next one: only its new posts are scored.")
 else:
-    st.info("No scored post matches. Loosen the filters, or choose a model that knows the posts' language.")
-show_drilldown(session, view)
+    session = open_session(state, project)
+    with work_shown(session):
+        view = filtered_view(session)
+        with st.container(horizontal=True, vertical_alignment="center", key="sections"):
+            st.segmented_control(
+                "Section", get_args(Section), required=True, label_visibility="collapsed", width="stretch",
+                **state.bind("section"),
+            )  # fmt: skip
+            if view:
+                downloads(session, view)
+        with st.container(key=f"section-{state.section}"):
+            if state.section == "Set-up":
+                setup(session)
+            elif view and state.section == "Posts":
+                ways = ["Posts", "Telling phrases"]
+                st.segmented_control(
+                    "Read", ways, required=True, label_visibility="collapsed", **state.bind("reading", ways)
+                )
+                if state.reading == "Posts":
+                    post_list(session, view.posts, "posts")
+                else:
+                    drivers(session, view)
+            elif view and view.overall["scored"]:
+                SECTIONS[state.section](session, view)
+            elif view:
+                st.info(
+                    "No scored post matches. Loosen the filters, or choose a model that knows the language."
+                )
+        save_choices(session)
+        if view:
+            show_drilldown(session, view)

@@ -31,8 +31,8 @@ def command() -> None:
 def add(name: str, files: tuple[str, ...], model: str | None, reading: ReadOptions, as_json: bool) -> None:
     """Add exports to a project, which is made if need be. Only posts that it lacks are added and scored."""
     from msa_core.models.loading import load_model
-    from msa_core.projects import scoring
-    from msa_core.projects.additions import add_export
+    from msa_core.projects import backlog, scoring
+    from msa_core.projects.additions import add_export, read_posts
     from msa_core.projects.catalogue import find_project, make_project
     from msa_core.projects.opening import DEFAULT_MODEL
     from msa_core.workspace import Workspace, checked_name
@@ -49,10 +49,11 @@ def add(name: str, files: tuple[str, ...], model: str | None, reading: ReadOptio
     if scorer.identity == project.model:
         numbers = {each.number for each in additions}
         added = [each for each in project.additions if each.number in numbers]
-        scoring.score_project(project, scorer, terminal_reporter(), added)
+        if added:
+            backlog.score(project, scorer, read_posts(project, additions=added), terminal_reporter())
     else:
         click.echo(f"Scoring every post with {scorer.name}, in place of {project.model_name}.", err=True)
-        scoring.use_model(project, scorer, model or DEFAULT_MODEL, terminal_reporter())
+        backlog.rescore(project, scorer, model or DEFAULT_MODEL, terminal_reporter())
     if Path(name).is_file() or Workspace().has("datasets", name):
         click.echo(f"Note: A file or data set is also named '{name}', and wins in other commands.", err=True)
     if as_json:

@@ -69,7 +69,7 @@ def adapt(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str
     posts, _ = read_frame(folder / _POSTS_FILE, _HOLDS)
     if problem := shortfall(posts):
         raise MsaError(problem)
-    start = load_model(arguments["model"].rpartition("@")[0])
+    start = load_model(arguments.get("source") or arguments["model"].rpartition("@")[0])
     if start.identity != arguments["model"]:
         raise MsaError(
             f"The model '{start.name}' has changed since these posts were scored.", "Score them again."

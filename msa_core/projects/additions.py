@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from msa_core.analysis.dimensions import platforms
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
 from msa_core.projects.identity import KEY_COLUMNS, distinct_keys, known_posts, post_keys, text_keys
@@ -32,6 +33,7 @@ def add_export(project: Project, table: PostTable, instead_of: int | None = None
             latest.additions = _recounted(latest, [*earlier, *[addition] * bool(addition.added)], later)
         elif addition.added:
             latest.additions.append(addition)
+            latest.settings.pop("periods", None)  # The new export is now the period to look at.
     return addition
 
 
@@ -43,7 +45,12 @@ def stored_addition(
     Known posts are stored too, so that they stay if the export that first brought them is taken back.
     """
     posts = table.posts.reset_index(drop=True)
-    posts = posts.join(post_keys(posts)).assign(**{TEXT_KEY: text_keys(posts)})
+    platform = platforms(table.original, posts.reindex(columns=["url"])["url"].astype("str"))
+    posts = (
+        posts.assign(platform=platform.astype("str"))
+        .join(post_keys(posts))
+        .assign(**{TEXT_KEY: text_keys(posts)})
+    )
     if earlier is None:
         posts = posts.assign(key=distinct_keys(posts["key"].to_numpy()), known=False)
     else:

@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
+from msa_core.analysis.scored import SAMPLE_TARGETS, SAMPLE_TITLE, sample_table
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
-from msa_core.projects.additions import stored_addition
+from msa_core.projects.additions import add_export, stored_addition
 from msa_core.projects.identity import text_keys
 from msa_core.projects.saving import open_analysis
 from msa_core.projects.scoring import SCORE_COLUMNS, lasting_source, scores
-from msa_core.projects.store import CATEGORY, Project, has_project, project_lock, read_project, write_project
+from msa_core.projects.store import (
+    CATEGORY,
+    Project,
+    changing,
+    has_project,
+    project_lock,
+    read_project,
+    write_project,
+)
 from msa_core.workspace import Entry, Workspace, checked_name
+
+SAMPLE_ORIGIN = "sample"
 
 
 def project_names() -> list[str]:
@@ -37,6 +48,14 @@ def find_project(name: str) -> Project | None:
         return read_project(name) if has_project(name) else _from_analysis(name, saved)
 
 
+def project_with_id(project_id: str) -> Project:
+    """Read a project by its id, which outlasts a new name."""
+    for entry in Workspace().entries(CATEGORY):
+        if entry.meta.get("id") == project_id:
+            return read_project(entry.name)
+    raise MsaError("The project has been deleted.", "Choose another.")
+
+
 def make_project(name: str, model: Model, model_source: str, origin: str = "") -> Project:
     """Return the project of this name, making an empty one if there is none."""
     name = checked_name(name)
@@ -46,6 +65,16 @@ def make_project(name: str, model: Model, model_source: str, origin: str = "") -
         if not has_project(name):
             write_project(Project(name, model.identity, lasting_source(model_source), origin=origin))
         return read_project(name)
+
+
+def sample_project(model: Model) -> Project:
+    """Return the project of the shipped sample, which is made on first use like any other."""
+    project = make_project(SAMPLE_TITLE, model, model.name, SAMPLE_ORIGIN)
+    if project.origin == SAMPLE_ORIGIN and not project.last_number:
+        with changing(project) as latest:
+            latest.targets = {name: list(aliases) for name, aliases in SAMPLE_TARGETS.items()}
+        add_export(project, sample_table())
+    return project
 
 
 def rename_project(project: Project, name: str) -> str:

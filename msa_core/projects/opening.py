@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import pandas as pd
 
 from msa_core.analysis.scored import Analysis, analyse
 from msa_core.analysis.view import Settings
@@ -16,10 +14,12 @@ from msa_core.models.base import Model
 from msa_core.models.loading import load_model
 from msa_core.progress import Reporter, silent
 from msa_core.projects.additions import read_originals, read_posts
+from msa_core.projects.backlog import finish, score
 from msa_core.projects.catalogue import find_project
 from msa_core.projects.corrections import stored_corrections
+from msa_core.projects.live import LiveProject
 from msa_core.projects.parquet import TEXT_KEY
-from msa_core.projects.scoring import model_gone, own_model, score_posts, scores, stored_scores
+from msa_core.projects.scoring import model_gone, own_model, scores
 from msa_core.projects.store import Project
 from msa_core.workspace import Workspace
 from msa_core.workspace.datasets import load_posts
@@ -51,13 +51,15 @@ def open_posts(
         analysis.apply_corrections(stored_corrections())
         return Opened(analysis, Settings(), scorer)
     chosen, posts = load_model(model) if model else own_model(project), read_posts(project)
+    if project.themes or project.targets:
+        finish(project, chosen, report, find=False)
     if chosen:
-        score_posts(project, chosen, posts, report)
+        score(project, chosen, posts, report)
     elif not scores(project).has(posts[TEXT_KEY].to_numpy()).all():
         raise model_gone(project)
-    analysis = scored_analysis(project, posts, chosen.identity if chosen else None)
-    analysis.apply_corrections(stored_corrections())
-    return Opened(analysis, Settings.from_json(project.settings), chosen, project)
+    live = LiveProject()
+    live.refresh(replace(project, model=chosen.identity) if chosen else project, chosen, posts=posts)
+    return Opened(live.analysis, Settings.from_json(project.settings), chosen, project)
 
 
 def open_table(file: str, reading: ReadOptions | None = None) -> tuple[PostTable, Project | None]:
@@ -67,14 +69,6 @@ def open_table(file: str, reading: ReadOptions | None = None) -> tuple[PostTable
         return load_posts(file, reading), None
     posts = read_posts(project)
     return PostTable(posts, read_originals(project, posts), {}, project.name), project
-
-
-def scored_analysis(project: Project, posts: pd.DataFrame, identity: str | None = None) -> Analysis:
-    """Return those of a project's ``posts`` that one model has scored, by default the project's own."""
-    results, found = stored_scores(project, posts[TEXT_KEY].to_numpy(), identity)
-    if not found.any():
-        raise model_gone(project)
-    return Analysis(project.name, posts[found], results, read_originals(project, posts)[found])
 
 
 def _project_named(name: str, reading: ReadOptions | None) -> Project | None:

@@ -1,12 +1,11 @@
-"""An analysis in the workspace: its file, its scores and its settings, so that it reopens at once."""
+"""A saved analysis, the first release's one-file forerunner of a project: its posts, scores and settings."""
 
 from dataclasses import asdict
 
 import pandas as pd
 
 from msa_core.analysis.scored import Analysis
-from msa_core.analysis.view import Settings, View
-from msa_core.data.writing import with_results
+from msa_core.analysis.view import Settings
 from msa_core.errors import MsaError
 from msa_core.workspace import Workspace
 
@@ -41,14 +40,3 @@ def open_analysis(name: str) -> tuple[Analysis, Settings]:
         return Analysis(meta["title"], *parts), Settings.from_json(meta["settings"])
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise MsaError(f"The analysis '{name}' lacks part of its table.", "Save it again.") from error
-
-
-def scored_rows(view: View) -> pd.DataFrame:
-    """Return the file's rows that the view holds, with the model's columns and any ``msa_correction``."""
-    analysis, rows = view.analysis, view.posts.index
-    frame = with_results(
-        *(part.iloc[rows].reset_index(drop=True) for part in (analysis.original, analysis.results))
-    )
-    if view.posts["checked"].any():
-        frame["msa_correction"] = view.posts["sentiment"].where(view.posts["checked"]).to_numpy()
-    return frame

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -14,11 +14,11 @@ from msa_core.models.loading import load_model
 from msa_core.progress import Reporter, silent
 from msa_core.projects.additions import read_posts
 from msa_core.projects.parquet import TEXT_KEY, Results
-from msa_core.projects.store import Addition, Project, changing
+from msa_core.projects.store import Project, changing
 from msa_core.storage import Array
 
 SCORE_COLUMNS = [name for name in RESULT_COLUMNS if name != "model"]
-_FIRST_PIECE, _MAX_PIECE, _PIECE_SECONDS = 200, 50_000, 5.0
+_MAX_PIECE = 50_000
 
 
 def scores(project: Project, identity: str | None = None) -> Results:
@@ -33,9 +33,12 @@ def waiting(posts: pd.DataFrame, results: Results) -> pd.DataFrame:
 
 
 def pieces(
-    posts: pd.DataFrame, doing: str, report: Reporter, first: int = _FIRST_PIECE
+    posts: pd.DataFrame, doing: str, report: Reporter, first: int = 200, seconds: float = 5.0
 ) -> Iterator[pd.DataFrame]:
-    """Yield the posts in pieces that grow until each takes the caller a few seconds."""
+    """Yield the posts in pieces that each take the caller about ``seconds``.
+
+    Each piece becomes a file, so in a long run they grow to a twentieth of what is done.
+    """
     done, size = 0, first
     while done < len(posts):
         report(done / len(posts), f"{doing}: {done:,} of {len(posts):,} posts")
@@ -43,7 +46,7 @@ def pieces(
         yield posts.iloc[done : done + size]
         done += size
         pace = size / max(time.monotonic() - started, 1e-3)
-        size = int(min(max(pace * _PIECE_SECONDS, size), size * 8, _MAX_PIECE))
+        size = int(min(max(pace * seconds, size, done / 20), size * 8, _MAX_PIECE))
 
 
 def model_inputs(posts: pd.DataFrame) -> tuple[list[str], list[str | None]]:
@@ -59,12 +62,10 @@ def score_posts(project: Project, model: Model, posts: pd.DataFrame, report: Rep
         results.append(piece[TEXT_KEY].to_numpy(), model.predict(*model_inputs(piece))[SCORE_COLUMNS])
 
 
-def score_project(
-    project: Project, model: Model, report: Reporter = silent, additions: Sequence[Addition] | None = None
-) -> None:
-    """Score all of the project's unscored posts, or those of some additions."""
-    if project.additions if additions is None else additions:
-        score_posts(project, model, read_posts(project, ["text", "lang", TEXT_KEY], additions), report)
+def score_project(project: Project, model: Model, report: Reporter = silent) -> None:
+    """Score all the posts that this model has not scored."""
+    if project.additions:
+        score_posts(project, model, read_posts(project, ["text", "lang", TEXT_KEY]), report)
 
 
 def stored_scores(project: Project, keys: Array, identity: str | None = None) -> tuple[pd.DataFrame, Array]:

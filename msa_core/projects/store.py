@@ -55,11 +55,25 @@ class Addition:
 
 
 @dataclass
+class SavedThemes:
+    """One version of a project's themes. Versions of one ``grouping`` give each post the same theme.
+
+    They were found ``within`` a filter, if that is not empty, and take in the additions up to ``seen``.
+    """
+
+    file: str
+    grouping: str
+    within: str = ""
+    seen: int = 0
+
+
+@dataclass
 class Project:
     """A project as it stood when read. Change it only inside :func:`changing`.
 
     ``model`` is the identity of the model whose answers it shows, and ``model_source`` what loads
     that model. ``origin`` is the hash of the saved analysis or the sample that it was made from.
+    The last of ``themes`` is in force, and the others are there to undo a change.
     """
 
     name: str
@@ -72,11 +86,9 @@ class Project:
     settings: dict[str, Any] = field(default_factory=dict)
     targets: dict[str, list[str]] = field(default_factory=dict)
     rules: list[dict[str, Any]] = field(default_factory=list)
-    audit: dict[str, Any] = field(default_factory=dict)
-    themes_file: str | None = None
-    earlier_themes_file: str | None = None
-    themes_within: str = ""
-    themes_seen: int = 0
+    audit: list[dict[str, Any]] = field(default_factory=list)
+    labels_are_audit: bool = False
+    themes: list[SavedThemes] = field(default_factory=list)
 
     @property
     def posts(self) -> int:
@@ -100,7 +112,7 @@ class Project:
     def named_files(self) -> set[str]:
         """Return every file that the record names."""
         tokens = [token for each in self.additions for token in (each.posts_file, each.original_file)]
-        return {*tokens, *filter(None, (self.themes_file, self.earlier_themes_file))}
+        return {*tokens, *(each.file for each in self.themes)}
 
     def to_json(self) -> dict[str, Any]:
         """Return the record as it is stored. The name is the file's."""
@@ -117,6 +129,7 @@ class Project:
                 )
             values = {key: value for key, value in stored.items() if key not in ("format", "posts")}
             values["additions"] = [Addition(**each) for each in values["additions"]]
+            values["themes"] = [SavedThemes(**each) for each in values["themes"]]
             project = cls(name, **values)
             if all(map(_TOKEN.fullmatch, {project.id, *project.named_files()})):
                 return project

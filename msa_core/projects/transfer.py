@@ -40,6 +40,7 @@ def export_project(name: str) -> bytes:
         project = read_project(name)
         texts = read_posts(project)["text"] if project.additions else pd.Series()
         files = [*map(project.file, project.named_files()), *project.folder.glob("results/*/*.parquet")]
+        files = [path for path in files if not path.parent.name.startswith("words-")]  # Quick to make again.
         if not all(path.is_file() for path in files):
             raise damaged(name)
         arrays = {path.relative_to(project.folder).as_posix(): np.fromfile(path, np.uint8) for path in files}

@@ -1,14 +1,18 @@
 import re
+import zlib
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from pptx import Presentation
+
+from msa_core.projects.adapting import HELD_OUT_PERCENT
 
 pytestmark = pytest.mark.browser
 
 
 def figure(page, name):
-    return page.get_by_test_id("stMetric").filter(has_text=name).get_by_test_id("stMetricValue")
+    return page.get_by_test_id("stMetric").filter(has_text=name).get_by_test_id("stMetricValue").first
 
 
 def choose(page, name):
@@ -17,93 +21,133 @@ def choose(page, name):
 
 def downloaded(page, button, folder):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
+        page.get_by_role("button", name=button, exact=True).click()
     download.value.save_as(path := folder / download.value.suggested_filename)
     return path
 
 
-def open_report(page, folder):
-    """Download the report and open it with the network off. It must draw without asking for anything."""
-    choose(page, "Share")
-    path, troubles = downloaded(page, "Download the report", folder), []
+def open_offline(page, path):
+    """Open a report with the network off. It must draw without asking for anything."""
+    troubles = []
     page.goto("about:blank")
     page.context.set_offline(True)
     page.on("pageerror", troubles.append)
     page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
     page.goto(path.as_uri())
-    expect(page.locator(".plotly-graph-div:has(.main-svg)")).to_have_count(
-        page.locator(".plotly-graph-div").count()
+    charts = page.locator(".plotly-graph-div").count()
+    expect(page.locator(".plotly-graph-div:has(.main-svg)")).to_have_count(charts)
+    assert charts >= 3 and troubles == []
+
+
+def settled(page):
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_visible()
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
+def drop(page, **files):
+    page.locator("input[type=file]").set_input_files(
+        [
+            {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text.encode()}
+            for name, text in files.items()
+        ]
     )
-    assert page.locator(".plotly-graph-div").count() >= 5 and troubles == []
 
 
-def test_the_sample_goes_from_a_chart_to_its_posts_and_to_the_downloads(page, tmp_path):
-    page.goto("/analyse")
-    expect(figure(page, "Posts")).to_have_text("308")
-    page.get_by_role("textbox", name="Search").fill("電池 OR 电池 OR battery")
-    page.keyboard.press("Enter")
-    expect(figure(page, "Posts")).not_to_have_text("308")
-    found = int(figure(page, "Posts").inner_text())
-    choose(page, "Share")
-    rows = pd.read_csv(downloaded(page, "CSV", tmp_path), encoding="utf-8-sig")
-    assert len(rows) == found and rows["msa_model"].str.startswith("starter@").all()
+def open_sample(page):
+    page.goto("/analyse?project=Sample+posts")
+    expect(page.get_by_text("What people talk about")).to_be_visible(timeout=300_000)
+    settled(page)
 
-    page.get_by_role("textbox", name="Search").fill("")
-    page.keyboard.press("Enter")
-    expect(figure(page, "Posts")).to_have_text("308")
-    choose(page, "Overview")
-    page.locator('[class*="st-key-shares-lang"] .bars .point').first.click(force=True)
-    dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text(re.compile(r"(English|Japanese|Chinese):\W+negative"))
+
+def test_the_sample_goes_from_a_cell_and_a_lasso_to_its_posts_and_to_the_downloads(page, tmp_path):
+    open_sample(page)
+    heading, dialog = page.locator("th", has_text=re.compile("^Net$")), page.get_by_role("dialog")
+    heading.click()
+    expect(heading).to_have_attribute("aria-sort", "ascending")
+    expect(dialog).to_have_count(0)
+    worst = page.locator("tbody td").first
+    name = worst.inner_text()
+    worst.click()
+    expect(dialog.locator(".msa-tag").first).to_have_text(name)
     expect(dialog.locator("mark.msa-negative").first).to_be_visible()
     page.keyboard.press("Escape")
+    expect(dialog).to_have_count(0)
+    settled(page)
+    expect(heading).to_have_attribute("aria-sort", "ascending")
 
-    open_report(page, tmp_path)
-    expect(page.locator(".findings")).to_contain_text("Tessivo had the worst day")
-
-
-def test_the_airline_tweets_go_from_upload_to_report(page, shared, tmp_path):
-    file = shared / "data" / "labelled" / "en_airline.csv"
-    posts = pd.read_csv(file)
-    page.goto("/analyse")
-    choose(page, "Your file")
-    page.locator("input[type=file]").set_input_files(file)
-    expect(figure(page, "Posts")).to_have_text(f"{len(posts):,}")
-
-    worst = page.get_by_role("button", name="had the worst day")
-    airline = re.search("|".join(posts["topic"].unique()), worst.inner_text())[0]
-    worst.click()
-    expect(page.get_by_role("dialog")).to_contain_text("Said more than at other times")
-    expect(page.get_by_role("dialog").locator(".msa-verdict", has_text=airline)).to_have_count(10)
+    dates = page.get_by_test_id("stDateInput")
+    dates.get_by_role("spinbutton").nth(4).click()
+    page.keyboard.type("12")
+    page.keyboard.press("Escape")
+    page.get_by_role("textbox", name="Search").fill("電池 OR 电池 OR battery")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(re.compile("Search: .*To: 2026-12-15"))).to_be_visible()
+    settled(page)
+    found = int(re.search(r"(\d+) posts", page.locator(".st-key-headline-net").inner_text())[1])
+    page.reload()
+    expect(page.locator(".st-key-headline-net")).to_contain_text(f"{found} posts")
+    page.get_by_role("button", name="Download").first.click()
+    rows = pd.read_csv(downloaded(page, "CSV", tmp_path), encoding="utf-8-sig")
+    assert len(rows) == found and {"msa_theme", "msa_brand", "msa_toward_battery"} < set(rows)
+    assert Presentation(downloaded(page, "Slides", tmp_path)).slides
+    report = downloaded(page, "Web page", tmp_path)
     page.keyboard.press("Escape")
 
-    open_report(page, tmp_path)
-    expect(page.locator(".findings")).to_contain_text(f"{airline} had the worst day")
-    expect(page.locator("body")).to_contain_text(re.compile(r"starter@\w{12}"))
+    page.get_by_role("button", name="Clear", exact=True).click()
+    choose(page, "Themes")
+    choose(page, "Map")
+    expect(page.get_by_text("Near posts mean much the same")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()  # UMAP would hold a core for the other tests.
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    box = page.locator(".js-plotly-plot .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    page.mouse.down()
+    for across, down in ((0.6, 0), (0.6, 0.9), (0, 0.9)):
+        page.mouse.move(box["x"] + 5 + across * box["width"], box["y"] + 5 + down * box["height"], steps=4)
+    page.mouse.up()
+    expect(dialog).to_contain_text("Chosen on the map")
+    expect(dialog.locator(".msa-post")).to_have_count(10)
+
+    open_offline(page, report)
+    expect(page.locator("body")).to_contain_text(f"{found} posts")
 
 
-def test_keys_answer_the_queue_and_one_click_adapts_the_model(page):
+@pytest.mark.parametrize("width", [1280, 390])
+def test_no_figure_is_cut_and_nothing_runs_off_the_screen(page, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    open_sample(page)
+    cut = """() => [...document.querySelectorAll('[data-testid=stMain], [data-testid=stMetric] p')]
+        .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.innerText.slice(0, 40))"""
+    assert page.title() == "Analyse · MSA" and page.evaluate(cut) == []
+    page.goto("/review?project=Sample+posts")
+    expect(figure(page, "audited")).to_be_visible()
+    assert page.evaluate(cut) == []
+
+
+def test_review_takes_keys_and_one_answer_for_a_double_click_and_survives_a_reload(page):
     # Texts of its own, so that these corrections touch no other test.
     items = ["kettle", "sofa", "ladder", "teapot", "bicycle", "curtain", "lantern", "pillow"]
     lines = [f"The {item} came on {day}" for item in items for day in ("Monday", "Tuesday", "Friday")]
-    page.goto("/analyse")
-    choose(page, "Your file")
-    upload = {"name": "parcels.txt", "mimeType": "text/plain", "buffer": "\n".join(lines).encode()}
-    page.locator("input[type=file]").set_input_files(upload)
-    expect(figure(page, "Posts")).to_have_text("24")
+    page.goto("/analyse?project=Sample+posts")
+    drop(page, parcels="\n".join(lines[:16]), more="\n".join(lines[12:]))
+    expect(page.get_by_text("8 new posts, and 4 that the project already had")).to_be_visible()
+    expect(page.locator(".st-key-headline-net")).to_contain_text("24 posts")
     page.get_by_role("link", name="Review").click()
+    choose(page, "Correct")
     expect(figure(page, "Checked")).to_have_text("0")
-    answer = page.get_by_role("button", name=re.compile("^Positive")).first
-    answer.click()
+    settled(page)
+    page.get_by_role("button", name=re.compile("^Positive")).first.dblclick(delay=120)
     expect(figure(page, "Checked")).to_have_text("1")
-    first = answer.element_handle()
-    for count in range(2, 25):
-        # A button drawn anew for each post would miss a key pressed before it has taken its shortcut.
-        assert first.evaluate("button => button.isConnected")
-        page.keyboard.press("3")
+    page.reload()
+    for count in range(1, 24):
         expect(figure(page, "Checked")).to_have_text(str(count))
+        settled(page)
+        page.keyboard.press("3")
+    expect(figure(page, "Checked")).to_have_text("24")
     page.get_by_role("button", name="Adapt the model").click()
     expect(figure(page, "After")).to_contain_text("%", timeout=400_000)
-    page.get_by_role("button", name="Analyse with starter-reviewed").click()
-    expect(page.get_by_text(re.compile("Scored by starter-reviewed"))).to_be_visible()
-    expect(figure(page, "Positive")).to_have_text("100%")
+    page.get_by_role("button", name="Score the project with starter-reviewed").click()
+    expect(page.get_by_text("now scored by starter-reviewed")).to_be_visible()
+    choose(page, "Audit")
+    drawn = page.locator(".st-key-audit-card .msa-post").inner_text()
+    assert zlib.crc32(drawn.lower().replace(" ", "").encode()) % 100 < HELD_OUT_PERCENT

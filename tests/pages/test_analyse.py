@@ -1,118 +1,208 @@
+import sys
 from datetime import date
 
 import pytest
 
-from msa_core.analysis.scored import Scoring
+from msa_core import jobs, library
 from msa_core.analysis.view import Settings
-from msa_core.paths import APP_ROOT
+from msa_core.models.compact.model import CompactModel
+from msa_core.projects import backlog
 from msa_core.projects.saving import save_analysis
-from tests.analysis.made import analysis_of, outage
+from msa_core.projects.store import read_project
+from msa_core.ui.analyse import progress
+from msa_core.workspace import Workspace
+from tests.analysis.made import analysis_of
+from tests.pages.analyst import (
+    cards,
+    choose,
+    click,
+    counted,
+    drop,
+    figure,
+    go,
+    named,
+    ran,
+    said,
+    study,
+    table,
+)
+from tests.projects.made import about, week
 
-SECTIONS = ["Trend", "Two periods", "Topics and languages", "Drivers", "Posts", "Share", "Overview"]
-
-
-def named(widgets, label):
-    return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
-
-
-def choose(app, control, value):
-    named(app.segmented_control, control).set_value(value).run()
-    assert not app.exception and not app.error
-    return app
-
-
-def figure(app, name):
-    return named(app.metric, name).value
-
-
-def upload(app, text):
-    choose(app, "Posts", "Your file").file_uploader[0].upload("mine.csv", text.encode(), "text/csv").run()
-    assert not app.exception
-    return app
-
-
-def cards(app):
-    return [each.proto.body for each in app.get("html") if 'class="msa-post"' in each.proto.body]
+SECTIONS = ["Themes", "Breakdown", "Trend", "Posts", "Set-up", "Summary"]
 
 
 @pytest.fixture
-def saved(open_page):
-    """The outage, opened from the workspace, with the answers of a model that is gone."""
-    posts = outage()
-    analysis = analysis_of(posts["text"], topic=posts["topic"], time=posts["time"], reach=range(480))
-    save_analysis("outage", analysis, Settings())
-    return choose(open_page("analyse"), "Posts", "Saved")
+def app(open_page, home, held_jobs):
+    study(home)
+    return open_page("analyse")
 
 
-def test_it_opens_on_the_sample_and_every_section_draws(open_page):
+def test_the_sample_shows_everything_at_once_without_umap(open_page, held_jobs, monkeypatch):
+    monkeypatch.setitem(sys.modules, "umap", None)
     app = open_page("analyse")
-    assert figure(app, "Posts") == "308"
-    for section in SECTIONS:
-        choose(app, "Section", section)
-        assert app.get("plotly_chart") or cards(app) or len(app.download_button) == 4
+    headings, *themes = table(app, "scorecard")
+    assert headings[:4] == ["Theme", "Share", "Net", "Trend"] and {"Tessivo", "Japanese"} < set(headings)
+    assert len(themes) > 4 and not jobs.list_jobs()
+    for words in ("a fall beyond chance", "posts about Tessivo fell", "Not audited", "flagged posts"):
+        assert words in said(app)
+    choose(app, "Section", "Trend")
+    for measure in ("Share of voice", "Emotions", "Two periods"):
+        assert choose(app, "Show", measure).get("plotly_chart")
+    choose(app, "Section", "Breakdown")
+    for rows, columns in (("target", "platform"), ("theme", "brand"), ("lang", "emotion")):
+        app.selectbox(key="analyse.rows").set_value(rows).run()
+        assert ran(app.selectbox(key="analyse.columns").set_value(columns)).get("plotly_chart")
+    assert "thinly tested in Japanese" in said(app)
+    assert any("msa-target" in card for card in cards(choose(app, "Section", "Posts")))
+    ran(app.text_input(key="analyse.search").set_value("battery"))
+    english = len(cards(app))
+    ran(named(app.toggle, "電池").set_value(True))
+    assert any("Word by word" in card for card in cards(ran(named(app.toggle, "In English").set_value(True))))
+    assert english and choose(app, "Read", "Telling phrases").get("plotly_chart")
+    assert choose(choose(app, "Section", "Themes"), "Show", "Map").get("plotly_chart")
+    assert [job.title for job in jobs.list_jobs()] == ["The map of posts"]
+    assert open_page("analyse").text_input(key="analyse.search").value == ""
 
 
-def test_controls_keep_the_upload_and_never_score_it_again(open_page, monkeypatch):
-    app = upload(
-        open_page("analyse"), "text,brand\nI love it,a\nI hate it,b\nI hate it,b\nhttps://t.co/1,b\n"
-    )
-    monkeypatch.setattr(Scoring, "run", lambda *_: pytest.fail("scored again"))
-    assert (figure(app, "Posts"), figure(app, "Neutral")) == ("4", "0%")
-    named(app.toggle, "Count retweets").set_value(True).run()
-    named(app.multiselect, "Topic").set_value(["b"]).run()
-    assert figure(app, "Posts") == "2"
-    assert figure(choose(app, "Posts", "Sample"), "Posts") == "308"
-    choose(app, "Posts", "Your file")
-    for page in ("review", "analyse"):
-        app.switch_page(str(APP_ROOT / "pages" / f"{page}.py")).run()
-    assert not app.exception and figure(app, "Posts") == "2"
+def test_exports_start_a_project_and_the_next_adds_only_what_is_new(open_page, held_jobs):
+    app = ran(open_page("analyse", project="/new").text_input(key="analyse.new_name").set_value("週報"))
+    drop(app, one=week(range(10)), two=week(range(6, 16)))
+    assert "two.csv**: 6 new posts, and 4 that the project already had" in said(app) and counted(app) == 16
+    drop(click(app, "Done"), three=week(range(14, 20)))
+    assert counted(app) == read_project("週報").posts == 20
+    click(choose(app, "Section", "Set-up"), "Take it back")
+    assert counted(choose(app, "Section", "Summary")) == 16
 
 
-@pytest.mark.parametrize("text", ["text\nhttps://t.co/1\n", "text\n<b>great</b> **day**\n"])
+def test_changing_a_column_keeps_the_filters_and_keyword_topics(app):
+    choose(app, "Section", "Set-up")
+    ran(named(app.text_area, "One topic a line").set_value("flight"))
+    ran(app.multiselect(key="analyse.brands").set_value(["Acme"]))
+    drop(app, next=week(range(200, 205), handle="someone"))
+    ran(named(app.selectbox, "Author").set_value("handle"))
+    project = read_project("study")
+    assert project.posts == 125 and project.settings["keywords"] == {"flight": ["flight"]}
+    assert app.multiselect(key="analyse.brands").value == ["Acme"]
+    ran(app.multiselect(key="analyse.topics").set_value(["flight"]))
+    assert all("someone" in card for card in cards(choose(app, "Section", "Posts"))) and len(cards(app)) == 5
+
+
+@pytest.mark.parametrize("text", ["text\nhttps://t.co/1\n", "text\n<b>great</b> **day** &amp; night\n"])
 def test_a_bare_file_of_one_post_draws_every_section(open_page, text):
-    app = upload(open_page("analyse"), text)
+    app = drop(open_page("analyse", project="/new"), bare=text)
     for section in SECTIONS:
         choose(app, "Section", section)
     (card,) = cards(choose(app, "Section", "Posts"))
-    assert "<b>" not in card
+    assert "<b>" not in card and "&amp;amp;" not in card
+    for task in ("Correct", "Clean-up", "Audit"):
+        choose(go(app, "review"), "Task", task)
 
 
-def test_a_finding_opens_its_posts_and_phrases(saved):
-    named(saved.button, "Acme had the worst day").click().run()
-    assert named(saved.pills, "Said more than at other times").options[0] == "**lost my bag** 100%"
-    assert len(cards(saved)) == 10 and all("lost my bag" in card for card in cards(saved))
+def test_every_choice_is_saved_as_it_is_made_and_two_tabs_keep_each_others(app, open_page):
+    other = open_page("analyse")
+    choose(choose(app, "Section", "Trend"), "Step", "hour")
+    ran(app.selectbox(key="analyse.lines").set_value("brand"))
+    choose(app, "Rank", "Best")
+    ran(other.text_input(key="analyse.search").set_value("luggage OR suitcase"))
+    assert ran(app).text_input(key="analyse.search").value == ""
+    for tab in (app, other):
+        choose(tab, "Section", "Set-up")
+    ran(named(app.text_area, "One target").set_value("Acme = アクメ"))
+    ran(named(other.text_area, "One target").set_value("airline"))
+    assert read_project("study").targets == {"Acme": ["アクメ"], "airline": []}
+    again = open_page("analyse", section="Trend")
+    chosen = [
+        again.selectbox(key="analyse.lines"),
+        *(named(again.segmented_control, n) for n in ("Step", "Rank")),
+    ]
+    assert [each.value for each in chosen] == ["brand", "hour", "Best"]
+    assert counted(choose(again, "Section", "Summary")) == 45
+    assert counted(open_page("analyse", project="study", brands="Zenith")) == 40
 
 
-def test_search_and_dates_act_on_the_metrics(saved):
-    named(saved.text_input, "Search").set_value("bad -lost").run()
-    assert (figure(saved, "Posts"), figure(saved, "Net")) == ("110", "−100")
-    named(saved.date_input, "Dates").set_value((date(2026, 3, 5), date(2026, 3, 6))).run()
-    assert figure(saved, "Posts") == "30"
-    named(saved.text_input, "Search").set_value("nowhere").run()
-    assert figure(saved, "Net") == "–" and "No scored post" in saved.info[0].value
+def test_dates_may_end_after_the_last_post_and_two_periods_follow_them(app):
+    choose(choose(app, "Section", "Trend"), "Show", "Two periods")
+    ran(named(app.date_input, "First").set_value((date(2026, 3, 2), date(2026, 3, 2))))
+    assert table(app, "periods")[1][1] == "24"
+    ran(named(app.date_input, "Dates").set_value((date(2026, 3, 5), date(2026, 12, 31))))
+    assert table(app, "periods")[1][:3] == ["All", "24", "24"]
+    ran(app.text_input(key="analyse.search").set_value("nowhere"))
+    assert "No scored post" in said(app)
+    assert app.text_input(key="analyse.search").set_value("x" * 300).run().error
+    assert counted(choose(click(app, "Clear the filters"), "Section", "Summary")) == 120
 
 
-def test_settings_periods_and_keywords_come_back_with_a_saved_analysis(saved, open_page):
-    named(saved.radio, "Weight").set_value("reach").run()
-    choose(saved, "Section", "Topics and languages").text_area[0].set_value("bag\ngood").run()
-    named(choose(saved, "Section", "Two periods").date_input, "First").set_value(
-        (date(2026, 3, 2), date(2026, 3, 7))
-    ).run()
-    assert "overlap" in saved.info[0].value
-    named(saved.date_input, "First").set_value((date(2026, 3, 3), date(2026, 3, 3))).run()
-    table = saved.dataframe[0].value
-    assert table["Posts of"].tolist() == ["All", "bag", "good"] and table["Posts, first"][0] == 80
-    named(choose(saved, "Section", "Share").button, "Save").click().run()
-    again = choose(choose(open_page("analyse"), "Posts", "Saved"), "Section", "Two periods")
-    assert again.dataframe[0].value.equals(table)
+def test_a_saved_analysis_opens_with_its_settings_though_its_model_is_gone(open_page):
+    posts = week(range(12))
+    analysis = analysis_of(posts["text"], topic=["Acme", "Zenith"] * 6)
+    save_analysis("old", analysis, Settings(topics=["Acme"], search="flight"))
+    app = open_page("analyse")
+    assert counted(app) == 6 and "The model words that scored these posts is gone" in said(app)
+    drop(app, next=week(range(20, 30)))
+    assert counted(app) == 6 and "from 12 of the 22 posts" in said(app) and not app.download_button
+    click(choose(app, "Section", "Set-up"), "Score every post with starter")
+    assert counted(choose(app, "Section", "Summary")) == 16 and "Scored by starter" in said(app)
 
 
-def test_a_keywords_equivalent_joins_its_topic(open_page):
-    app = choose(open_page("analyse"), "Section", "Topics and languages")
-    app.text_area[0].set_value("battery").run()
-    assert app.dataframe[0].value["Language"].tolist() == ["English"]
-    named(app.button, "電池").click().run()
-    assert (
-        app.text_area[0].value == "battery, 電池"
-        and "Japanese" in app.dataframe[0].value["Language"].tolist()
-    )
+def test_compacts_figures_come_from_the_pass_already_made_and_stay_with_one_project(app, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(CompactModel, "scores", lambda *_: pytest.fail("read again"))
+        click(app, "Use compact, no wait")
+    assert "Scored by compact" in said(app) and read_project("study").model_name == "compact"
+    drop(ran(app.selectbox(key="analyse.project").set_value("/new")), other=week(range(5)))
+    assert "Scored by starter" in said(app)
+
+
+def test_a_deleted_model_or_project_is_never_swapped_silently(app, starter):
+    Workspace().path_for("models", "mine").parent.mkdir()
+    starter.save(Workspace().path_for("models", "mine"))
+    ran(choose(app, "Section", "Set-up").selectbox(key="analyse.next_model").set_value("mine"))
+    choose(click(app, "Score every post with mine"), "Section", "Summary")
+    library.delete_item("models", "mine")
+    assert "The model mine that scored these posts is gone" in said(ran(app)) and counted(app) == 120
+    library.delete_item("projects", "study")
+    assert "There is no project 'study'" in said(app.run()) and not app.metric
+
+
+def test_a_large_export_shows_a_sample_first_and_a_job_fills_it_in(app, held_jobs, monkeypatch):
+    monkeypatch.setattr(backlog, "_FIRST_QUICK_POSTS", 10)
+    monkeypatch.setattr("msa_core.ui.analyse.opening._FIRST_SECONDS", 0)
+    monkeypatch.setattr("msa_core.ui.analyse.preview.MIN_BYTES", 0)
+    drop(app, next=about("wifi", first=120))
+    assert "from 130 of the 180 posts" in said(app) and counted(app) == 130
+    click(app, "Stop")
+    assert "has stopped" in said(app) and len(jobs.list_jobs()) == 1
+    click(app, "Go on")
+    assert [job.status for job in held_jobs()] == ["done"]
+    assert counted(ran(app)) == 180 and not progress.active_jobs(read_project("study"))
+    assert "A new theme" in said(app)
+    before = len(table(app, "scorecard"))
+    rows = table(click(app, "Add it"), "scorecard")
+    assert len(rows) >= before and any("wifi" in row[0].lower() for row in rows)
+
+
+def test_themes_are_renamed_hidden_found_within_a_filter_and_brought_back(app, open_page):
+    def names():
+        return [each.value for each in app.text_input if each.label == "Name" and each.value]
+
+    first, *others = original = choose(app, "Section", "Themes") and names()
+    ran(app.multiselect(key="analyse.themes").set_value([first]))
+    ran(named([each for each in app.text_input if each.value == first], "Name").set_value("**手荷物**"))
+    assert app.multiselect(key="analyse.themes").value == ["**手荷物**"]
+    assert table(open_page("analyse"), "scorecard")[1][0] == "**手荷物**"
+    click(click(app, "Clear"), "Hide")
+    assert len(names()) == len(others) and "again" in said(app)
+    ran(app.pills(key="analyse.sentiments").set_value(["negative"]))
+    assert "Found within Sentiment: negative" in said(click(app, "Find themes"))
+    for _ in range(3):
+        click(app, "Undo")
+    assert sorted(names()) == sorted(original)
+    ran(named(app.text_input, "What is it about").set_value("soup and bread"))
+    assert len(click(app, "Add the theme") and names()) == len(original) + 1
+
+
+def test_a_target_turns_every_figure_into_the_sentiment_toward_it(app):
+    ran(named(choose(app, "Section", "Set-up").text_area, "One target").set_value("bags = luggage, suitcase"))
+    ran(app.selectbox(key="analyse.toward").set_value("bags"))
+    assert counted(choose(app, "Section", "Summary")) == 45 and figure(app, "Net").startswith("−")
+    assert all("toward bags" in card for card in cards(choose(app, "Section", "Posts")))

@@ -1,38 +1,91 @@
-from msa_core.paths import APP_ROOT
+import pandas as pd
+import pytest
+
+from msa_core.analysis.audit import next_draws
+from msa_core.analysis.rules import Rule
+from msa_core.analysis.view import View
+from msa_core.projects.choices import add_rules, save_answer
 from msa_core.projects.corrections import stored_corrections
-from tests.pages.test_analyse import cards, choose, figure, named, upload
+from msa_core.projects.opening import open_posts
+from msa_core.projects.store import read_project
+from tests.pages.analyst import cards, choose, click, counted, drop, figure, go, named, ran, said, study
+from tests.projects.made import week
 
 
-def go(app, page):
-    app.switch_page(str(APP_ROOT / "pages" / f"{page}.py")).run()
-    assert not app.exception
-    return app
+@pytest.fixture
+def app(open_page, home, held_jobs):
+    study(home)
+    return open_page("review")
+
+
+def test_a_blind_audit_corrects_the_headline_and_a_new_export_needs_draws(app):
+    project = read_project("study")
+    for draw in next_draws(View(open_posts("study").analysis), 29):
+        save_answer(project, draw.answered("positive"))
+    (card,) = cards(ran(app))
+    assert "<mark" not in card and "msa-badge" not in card and figure(app, "audited") == "–"
+    assert cards(click(click(app, "Neutral"), "Undo")) == [card]
+    audited = figure(click(app, "Positive"), "audited")
+    assert int(audited) > 80 and "±" in app.get("progress")[0].proto.text and not stored_corrections()
+    assert figure(go(app, "analyse"), "Net sentiment, audited") == audited
+    drop(app, next=week(range(200, 260)))
+    assert "Not corrected" in said(app) and "flight" in cards(go(app, "review"))[0]
+    assert "Zenith" in cards(ran(app.selectbox(key="review.aim").set_value(("brand", "Zenith"))))[0]
 
 
 def test_an_answer_is_stored_at_once_counts_in_the_dashboard_and_can_be_undone(open_page):
-    app = upload(open_page("analyse"), "text\nI love it so much\n")
+    app = drop(open_page("analyse", project="/new"), mine="text\nI love it so much\n")
     assert figure(app, "Net") == "+100"
-    named(go(app, "review").button, "Negative").click().run()
+    click(choose(go(app, "review"), "Task", "Correct"), "Negative")
     assert stored_corrections() == {"I love it so much": "negative"} and not cards(app)
     assert figure(app, "Model was wrong") == "1" and named(app.button, "Adapt").disabled
+    assert figure(open_page("review", project="mine", task="Correct"), "Checked") == "1"
     assert figure(go(app, "analyse"), "Net") == "−100"
-    named(choose(go(app, "review"), "Posts", "Checked").button, "Neutral").click().run()
-    named(app.button, "Undo").click().run()
+    click(ran(go(app, "review").selectbox(key="review.queue").set_value("Checked")), "Neutral")
+    click(app, "Undo")
     assert stored_corrections() == {"I love it so much": "negative"}
-    named(app.button, "Undo").click().run()
+    click(app, "Undo")
     assert stored_corrections() == {}
 
 
-def test_it_opens_on_the_sample_and_a_skipped_post_comes_back(open_page):
-    app = open_page("review")
-    before = cards(app)
-    named(app.button, "Skip").click().run()
-    assert cards(app)[:5] == before[1:]
-    named(app.button, "Bring back").click().run()
-    assert cards(app) == before
+def test_a_skipped_post_comes_back(app):
+    before = cards(choose(app, "Task", "Correct"))
+    assert cards(click(app, "Skip"))[:5] == before[1:]
+    assert cards(click(app, "Bring back")) == before
 
 
 def test_a_wrong_label_is_listed(open_page):
     rows = "So wonderful! I love it,negative\nI hate this awful thing,negative\nIt is fine I guess,positive\n"
-    app = go(upload(open_page("analyse"), f"text,label\n{rows}"), "review")
-    assert "wonderful" in cards(choose(app, "Posts", "Likely label errors"))[0]
+    app = choose(
+        go(drop(open_page("analyse", project="/new"), mine=f"text,label\n{rows}"), "review"),
+        "Task",
+        "Correct",
+    )
+    assert "wonderful" in cards(ran(app.selectbox(key="review.queue").set_value("Likely label errors")))[0]
+
+
+def test_a_flood_is_set_aside_in_later_exports_too_and_can_be_brought_back(open_page, held_jobs):
+    def flood(numbers):
+        return week(numbers, author="dealbot", text=[f"Deal {n} of the day: {n * 37} off" for n in numbers])
+
+    app = drop(open_page("analyse", project="/new"), mine=pd.concat([week(range(5)), flood(range(5, 45))]))
+    click(click(app, "Clean up"), "Set a")
+    kept = counted(go(app, "analyse"))
+    assert kept <= 5 and f"Set aside: {45 - kept} posts" in said(app)
+    assert counted(drop(app, next=flood(range(50, 55)))) == kept
+    assert open_posts("mine").analysis.posts["set_aside"].count() == 50 - kept
+    go(app, "review")
+    while read_project("mine").rules:
+        click(app, "Bring back")
+    assert counted(go(app, "analyse")) == 50
+
+
+def test_posts_like_an_off_topic_one_are_offered(app):
+    texts = open_posts("study").analysis.posts["text"]
+    add_rules(read_project("study"), Rule.posts([texts[texts.str.contains("pasta")].iloc[0]]))
+    offered = [each.proto.body for each in choose(app, "Task", "Clean-up").get("html")][-8:]
+    assert "Like the 1 post that you marked" in said(app) and not any("luggage" in each for each in offered)
+    click(app, "Off-topic too")
+    assert counted(go(app, "analyse")) == 118
+    click(go(app, "review"), "Set aside all that are close")
+    assert 50 <= counted(go(app, "analyse")) < 110

@@ -33,3 +33,33 @@ def project_of(*frames, name="study", model=None):
         add_export(project, export(frame))
     score_project(project, model)
     return project
+
+
+SUBJECTS = {
+    "bags": ["lost my luggage", "broke my suitcase", "sent my baggage elsewhere", "cannot find my luggage"],
+    "food": [
+        "served a hot meal",
+        "cooked pasta for dinner",
+        "had a sandwich for lunch",
+        "served soup and bread",
+    ],
+    "wifi": [
+        "has no wifi signal",
+        "cut the internet connection",
+        "made the wifi login fail",
+        "has slow wifi",
+    ],
+}
+_CITIES = "Oslo Lima Cairo Delhi Perth Quito Seoul Tunis Dakar Hanoi Porto Turin Bern Riga Kyiv".split()  # noqa: SIM905
+
+
+def about(*subjects, first=0):
+    """Sixty posts on each subject, an hour apart, by two brands. Food is good and the others are bad."""
+    texts = [
+        f"In {city} the airline {what}, {'so good, I love it' if subject == 'food' else 'so bad, I hate it'}"
+        for city in _CITIES
+        for subject in subjects
+        for what in SUBJECTS[subject]
+    ]
+    numbers = range(first, first + len(texts))
+    return week(numbers, text=texts, brand=[["Acme", "Zenith", "Acme"][n % 3] for n in numbers])

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from msa_core.analysis import quoting
+from msa_core.analysis.rows import scored_rows
 from msa_core.analysis.scored import Scoring
 from msa_core.analysis.view import Settings, View
 from msa_core.data.writing import table_bytes
@@ -78,7 +79,7 @@ def test_a_newer_or_broken_analysis_is_refused(meta, message):
 def test_downloaded_rows_follow_the_filters_name_the_model_and_hold_no_formula():
     analysis = analysis_of(["good", "=1+1 bad", "bad 最悪"])
     corrections.correct(analysis, {2: "neutral"})
-    data = table_bytes(saving.scored_rows(View(analysis, Settings(search="bad"))), "csv")
+    data = table_bytes(scored_rows(View(analysis, Settings(search="bad"))), "csv")
     rows = pd.read_csv(io.BytesIO(data), encoding="utf-8-sig", keep_default_na=False)
     assert data.startswith(b"\xef\xbb\xbf") and rows["text"].tolist() == ["'=1+1 bad", "bad 最悪"]
     assert rows["msa_model"].tolist() == [analysis.model] * 2

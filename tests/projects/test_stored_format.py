@@ -1,5 +1,7 @@
 """A project that a release stored opens in every later one. Mend the reader, never the fixture."""
 
+from msa_core.analysis.figures import headline
+from msa_core.analysis.view import View
 from msa_core.projects.additions import add_export
 from msa_core.projects.opening import open_posts
 from msa_core.projects.scoring import score_project
@@ -14,7 +16,11 @@ def test_a_stored_project_opens_whole_and_still_knows_its_posts(home):
     opened = open_posts("weekly")
     posts = opened.analysis.posts
     assert posts["text"].tolist() == [text for frame in EXPORTS for text in frame["text"]]
-    assert ((posts["sentiment"] == "negative") == posts["text"].str.startswith("bad")).all()
+    assert ((posts["sentiment"] == "negative") == posts["text"].str.contains("bad")).all()
+    assert "Renamed" in set(posts["theme"]) and posts["set_aside"].dropna().to_dict() == {3: "Posts by user3"}
+    assert (posts["toward_bags"].notna() == posts["text"].str.contains("luggage")).all()
+    found = headline(View(opened.analysis))
+    assert (found.audited, found.corrected) == (30, True) and found.row["neutral"] > 0.9
     assert (opened.settings.zone, opened.settings.keywords) == ("Asia/Tokyo", {"flight": ["flight", "便"]})
     for frame in (*EXPORTS, week(range(10), id=None)):
         assert add_export(opened.project, export(frame)).added == 0

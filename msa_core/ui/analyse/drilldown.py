@@ -10,82 +10,120 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from msa_core.analysis import wording
+from msa_core.analysis.changes import Reason
 from msa_core.analysis.drivers import Driver
 from msa_core.analysis.estimates import summarise
+from msa_core.analysis.findings import Finding
 from msa_core.analysis.glossary import gloss
 from msa_core.analysis.selection import Selection, holding
 from msa_core.analysis.view import View
+from msa_core.charts.style import chart_config
 from msa_core.labels import SENTIMENTS
+from msa_core.ui.analyse.click_table import click_table, frame_cells
 from msa_core.ui.analyse.posts import post_list
+from msa_core.ui.analyse.progress import DIALOG_OPEN
 from msa_core.ui.analyse.session import Session
 from msa_core.ui.common.messages import errors_shown, literal
 
-_WAITING, _OPENED = "drilldown", "drilldowns-opened"
+_WAITING, _OPENED, _SHOWN = "drilldown", "drilldowns-opened", "drilldown-view"
+_ICONS = {
+    "fall": "trending_down",
+    "rise": "trending_up",
+    "worst": "event_busy",
+    "spike": "bar_chart",
+    "viral": "repeat",
+    "author": "campaign",
+    "lang": "translate",
+}
 
 
 def drilldown_button(label: str, key: str, select: Callable[[], Selection], **looks: Any) -> None:
     """Draw a button that opens the posts from ``select``. ``label`` is Markdown."""
-    st.button(label, key, on_click=lambda: _open(select()), **{"type": "tertiary", **looks})
+    st.button(label, key, on_click=lambda: open_posts(select()), **{"type": "tertiary", **looks})
 
 
 def drilldown_sentence(
-    sentence: str, key: str, select: Callable[[], Selection], icon: str, aside: str = ""
+    sentence: str,
+    key: str,
+    select: Callable[[], Selection],
+    icon: str,
+    reasons: Sequence[Reason] = (),
+    aside: str = "",
 ) -> None:
-    """Draw a finding that opens the posts and phrases behind it."""
+    """Draw a finding with its reasons below it. Each opens the posts and phrases behind it."""
     aside = f" :gray[{literal(aside)}]" if aside else ""
-    drilldown_button(
-        f"{literal(sentence)}{aside} :primary[**See\u00a0why**]", f"sentence-{key}", select, icon=icon
-    )
+    label = f"{literal(sentence)}{aside} :primary[**See\u00a0why**]"
+    drilldown_button(label, f"sentence-{key}", select, icon=f":material/{icon}:")
+    for place, reason in enumerate(reasons):
+        drilldown_button(
+            literal(reason.sentence),
+            f"reason-{key}-{place}",
+            reason.select,
+            icon=":material/subdirectory_arrow_right:",
+        )
 
 
-def drilldown_chart(figure: go.Figure, key: str, select: Callable[..., Selection]) -> None:
+def finding_sentence(finding: Finding, key: str) -> None:
+    """Draw a finding that opens its posts."""
+    aside = wording.LANGUAGE_HINT if finding.about == "lang" else ""
+    icon = _ICONS.get(finding.about, "compare_arrows")
+    drilldown_sentence(finding.sentence, key, finding.select, icon, finding.reasons, aside)
+
+
+def drilldown_chart(figure: go.Figure, name: str, select: Callable[..., Selection]) -> None:
     """Draw a chart whose points open posts. ``select`` is given the point's ``customdata``."""
-    key = _fresh(key)
+    _chart(figure, name, "points", lambda points: select(*points[-1]))
 
-    def clicked() -> None:
-        points = [
-            point["customdata"] for point in st.session_state[key].selection.points if "customdata" in point
-        ]
-        if points:
-            data = points[-1]
-            _open(select(*map(int, data.values() if isinstance(data, dict) else data)))
 
-    st.plotly_chart(
-        figure, key=key, on_select=clicked, selection_mode="points", config={"displayModeBar": False}
+def drilldown_map(figure: go.Figure, name: str, select: Callable[[list[int]], Selection]) -> None:
+    """Draw a chart on which a click or a lasso opens posts. ``select`` is given the points' rows."""
+    _chart(figure, name, ("points", "lasso"), lambda points: select([data[0] for data in points]))
+
+
+def drilldown_table(table: pd.DataFrame, name: str, select: Callable[[int, str], Selection]) -> None:
+    """Draw a table whose cells open posts. ``select`` is given the row's place and the column's name."""
+    headings = list(table.columns)
+    click_table(
+        name, headings, frame_cells(table), lambda row, place: open_posts(select(row, headings[place]))
     )
 
 
-def drilldown_table(table: pd.DataFrame, key: str, select: Callable[[int, str], Selection]) -> None:
-    """Draw a table whose cells open posts. ``select`` is given the row's index and the column's name."""
-    key = _fresh(key)
-
-    def clicked() -> None:
-        if cells := st.session_state[key].selection.cells:
-            _open(select(*cells[0]))
-
-    numbers = {
-        name: st.column_config.NumberColumn(format="localized") for name in table.select_dtypes("number")
-    }
-    st.dataframe(
-        table,
-        key=key,
-        hide_index=True,
-        column_config=numbers,
-        on_select=clicked,
-        selection_mode="single-cell",
-    )
+def open_posts(selection: Selection) -> None:
+    """Have this run of the page end by showing these posts."""
+    st.session_state[_WAITING] = selection
+    st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
 
 
 def show_drilldown(session: Session, view: View) -> None:
     """Open what was clicked, if anything was. Call it once, at the end of the page."""
     if (selection := st.session_state.pop(_WAITING, None)) is not None:
-        st.dialog(literal(selection.title), width="large")(_dialog)(session, view, selection, {})
+        st.session_state[DIALOG_OPEN] = True
+        # Rows are numbered by the posts that were clicked, and a job may have scored more since.
+        clicked_in = st.session_state.get(_SHOWN, view)
+        dialog = st.dialog(literal(selection.title), width="large", on_dismiss="rerun")
+        dialog(_dialog)(session, clicked_in, selection, {})
+    st.session_state[_SHOWN] = view
+
+
+def _chart(figure: go.Figure, name: str, mode: Any, select: Callable[[list[list[int]]], Selection]) -> None:
+    key = _fresh(name)
+
+    def clicked() -> None:
+        data = [each["customdata"] for each in st.session_state[key].selection.points if "customdata" in each]
+        if data:
+            size = None if mode == "points" else 1
+            rows = (list(each.values() if isinstance(each, dict) else each)[:size] for each in data)
+            open_posts(select([list(map(int, row)) for row in rows]))
+
+    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode=mode, config=chart_config(name))
 
 
 def _dialog(session: Session, view: View, selection: Selection, memory: dict[str, list[Driver]]) -> None:
     posts, key = selection.posts, _fresh("drilldown")
     mixed = posts["sentiment"].nunique() > 1
-    net = f" · net sentiment {wording.net_with_interval(summarise(posts).iloc[0])}" if mixed else ""
+    net = (
+        f" · the model's net sentiment {wording.net_with_interval(summarise(posts).iloc[0])}" if mixed else ""
+    )
     st.markdown(f"**{wording.counted(len(posts))}**{net}")
     if selection.others is not None:
         if "phrases" not in memory:
@@ -102,7 +140,7 @@ def _dialog(session: Session, view: View, selection: Selection, memory: dict[str
             key=f"{key}-side-{len(posts)}", label_visibility="collapsed",
         )  # fmt: skip
         posts = posts if side == "all" else posts[posts["sentiment"] == side]
-    post_list(session, posts, key)
+    post_list(session, posts, key, in_dialog=True)
 
 
 def _chosen_phrase(phrases: Sequence[Driver], against: str, key: str) -> Driver | None:
@@ -123,11 +161,6 @@ def _chosen_phrase(phrases: Sequence[Driver], against: str, key: str) -> Driver 
 def _phrase_label(driver: Driver) -> str:
     english = f" *{literal(words)}*" if (words := gloss(driver)) else ""
     return f"**{literal(driver.text)}**{english} {driver.share:.0%}{'' if driver.significant else ', a hint'}"
-
-
-def _open(selection: Selection) -> None:
-    st.session_state[_WAITING] = selection
-    st.session_state[_OPENED] = st.session_state.get(_OPENED, 0) + 1
 
 
 def _fresh(key: str) -> str:

@@ -14,9 +14,8 @@ from msa_core.analysis.selection import Selection, holding
 from msa_core.analysis.view import View
 from msa_core.charts.driver_bars import driver_bars
 from msa_core.languages import language_name
-from msa_core.ui.analyse.controls import kept
 from msa_core.ui.analyse.drilldown import drilldown_chart
-from msa_core.ui.analyse.session import Session
+from msa_core.ui.analyse.session import Session, once
 
 
 def drivers(session: Session, view: View) -> None:
@@ -26,11 +25,14 @@ def drivers(session: Session, view: View) -> None:
         st.info("These posts have no words to compare.")
         return
     lang = st.segmented_control(
-        "Phrases in", langs, default=langs[0], required=True, format_func=language_name,
-        **kept(session, f"drivers-{'-'.join(sorted(langs))}"),
-    )  # fmt: skip
+        "Phrases in",
+        langs,
+        required=True,
+        format_func=language_name,
+        **session.state.bind("phrase_lang", langs),
+    )
     with st.spinner("Finding the phrases"):
-        found = sentiment_drivers(view, lang)
+        found = once(view, sentiment_drivers, lang)
         sides = [(found.first, "negative", "positive"), (found.second, "positive", "negative")]
         glosses = [[gloss(phrase) for phrase in phrases] for phrases, _, _ in sides]
     for column, (phrases, side, other), english in zip(st.columns(2), sides, glosses, strict=True):

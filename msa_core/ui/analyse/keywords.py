@@ -1,58 +1,107 @@
-"""Topics from keywords, each offered its equivalents in the posts' other languages."""
+"""Naming targets and keyword topics, each offered its equivalents in the posts' other languages."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from functools import partial
+
 import streamlit as st
 
-from msa_core.analysis.drivers import main_languages
-from msa_core.analysis.glossary import equivalents
-from msa_core.analysis.view import View
+from msa_core.analysis.glossary import equivalents, gloss_word
+from msa_core.analysis.matching import keyword_topics
 from msa_core.analysis.wording import counted
-from msa_core.languages import language_name
-from msa_core.ui.analyse.controls import keyword_lines
+from msa_core.errors import MsaError
+from msa_core.projects import choices
+from msa_core.projects.store import Project
+from msa_core.ui.analyse.filters import group_names
 from msa_core.ui.analyse.session import Session
 from msa_core.ui.common.messages import errors_shown, literal
 
-_HELP = (
-    "A post is in a topic if it has any of the line's words. `delay*` takes any ending. "
-    "While there are keywords, they replace the file's topic column everywhere."
-)
+Named = dict[str, list[str]]
+Save = Callable[[Project, Named, Named], None]
+_MAX_OFFERED_BRANDS = 8
 
 
-def keyword_editor(session: Session, view: View) -> None:
-    """Draw the box of keyword topics. They take effect through the controls, which read the same lines."""
-    with st.expander(
-        "Topics from keywords", not session.analysis.has("topic") or bool(session.opening.keywords)
-    ):
-        key = session.key("keyword-box")
-        st.session_state[key] = keyword_lines(session)
-        st.text_area(
-            "One topic a line, its words separated by commas",
-            key=key,
-            help=_HELP,
-            placeholder="battery, charg*\nprice",
-            on_change=lambda: st.session_state.update({session.key("keywords"): st.session_state[key]}),
-        )
+def target_editor(session: Session) -> None:
+    """Draw the box of targets, and offer the file's brands as a start."""
+    targets = session.project.targets
+    st.subheader("Targets")
+    st.caption(
+        "Brands, products or aspects. Each is marked in the posts with the sentiment toward it, and "
+        "**More › Sentiment toward** turns every figure into that."
+    )
+    lines = [f"{name} = {', '.join(aliases)}" if aliases else name for name, aliases in targets.items()]
+    label, example = "One target a line, then its other names", "Acme = アクメ, 艾克米\nbattery = 電池, 电池"
+    _box(session, label, example, lines, targets, choices.parse_targets, choices.save_targets)
+    brands = group_names(session, "brand")
+    if not targets and 0 < len(brands) <= _MAX_OFFERED_BRANDS:
+        named: Named = {brand: [] for brand in brands}
+        st.button("Use the file's brands", on_click=choices.save_targets, args=(session.project, {}, named))
+
+
+def keyword_editor(session: Session) -> None:
+    """Draw the box of keyword topics, with the words that could join each."""
+    keywords: Named = session.project.settings.get("keywords", {})
+    st.subheader("Keyword topics")
+    st.caption(
+        "For a topic that must mean exact words. A post is in it if it has any; `delay*` takes any ending."
+    )
+    lines = [", ".join(words) for words in keywords.values()]
+    label, example = "One topic a line, its words separated by commas", "battery, charg*\nprice"
+    _box(session, label, example, lines, keywords, keyword_topics, choices.save_keywords)
+    if len(group_names(session, "lang")) > 1:
         with errors_shown():
-            for name in view.settings.keywords:
-                _offer(session, view.settings.keywords, name)
+            for name in keywords:
+                _offer(session, keywords, name)
 
 
-def _offer(session: Session, keywords: dict[str, list[str]], name: str) -> None:
-    def add(word: str) -> None:
-        grown = {**keywords, name: [*keywords[name], word]}
-        st.session_state[session.key("keywords")] = "\n".join(", ".join(words) for words in grown.values())
+def _box(
+    session: Session,
+    label: str,
+    example: str,
+    lines: list[str],
+    stored: Named,
+    parse: Callable[[Iterable[str]], Named],
+    save: Save,
+) -> None:
+    """Draw what the project holds as text. Only the lines that the user changes are stored."""
+    key, problem = f"{session.project.id}-{label}", f"{session.project.id}-{label}-problem"
 
-    known = st.session_state.setdefault(session.key("equivalents"), {})
-    if name not in known:
-        known[name] = equivalents(session.analysis, name)
-    if not known[name] and len(main_languages(session.analysis.posts)) > 1:
+    def changed() -> None:
+        try:
+            save(session.project, stored, parse(st.session_state[key].splitlines()))
+            st.session_state.pop(problem, None)
+        except MsaError as error:
+            st.session_state[problem] = error.message
+
+    if problem not in st.session_state:
+        st.session_state[key] = "\n".join(lines)
+    st.text_area(
+        label, height=max(100, 30 + 24 * len(lines)), key=key, placeholder=example, on_change=changed
+    )
+    if problem in st.session_state:
+        st.error(literal(st.session_state[problem]), icon=":material/error:")
+
+
+def _offer(session: Session, keywords: Named, name: str) -> None:
+    found = session.live.for_posts(f"equivalents of {name}", partial(equivalents, session.analysis, name))
+    fresh = {
+        (word, lang): count
+        for lang, words in found.items()
+        for word, count in words.items()
+        if word not in keywords[name]
+    }
+    if not found:
         st.caption(f"No equivalents of {literal(name)} are known. Add its translations to its line.")
-    for lang, words in known[name].items():
-        if fresh := [word for word in words if word not in keywords[name]]:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"**{literal(name)}** in {language_name(lang)}", width=220)
-                for word in fresh:
-                    key = session.key(f"add-{name}-{lang}-{word}")
-                    label = f"{literal(word)} :gray[{counted(words[word])}]"
-                    st.button(label, key, on_click=add, args=(word,), icon=":material/add:")
+    if not fresh:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Add to **{literal(name)}**:", width="content")
+        for (word, lang), count in fresh.items():
+            gloss = f" *{literal(english)}*" if lang != "en" and (english := gloss_word(word, lang)) else ""
+            st.button(
+                f"{literal(word)}{gloss} :gray[{counted(count)}]",
+                f"add-{name}-{lang}-{word}",
+                on_click=choices.save_keywords,
+                args=(session.project, keywords, {**keywords, name: [*keywords[name], word]}),
+            )

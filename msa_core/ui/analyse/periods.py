@@ -1,4 +1,4 @@
-"""One period set against another."""
+"""One period set against another. The first screen compares the same two."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from msa_core.analysis import tables, wording
-from msa_core.analysis.comparison import ALL, period_differences
+from msa_core.analysis.changes import period_change
+from msa_core.analysis.comparison import ALL
 from msa_core.analysis.estimates import summarise
 from msa_core.analysis.periods import TwoPeriods
 from msa_core.analysis.selection import Selection
@@ -17,21 +18,20 @@ from msa_core.charts.sentiment_shares import sentiment_shares
 from msa_core.errors import MsaError
 from msa_core.labels import SENTIMENTS
 from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_table
-from msa_core.ui.analyse.session import Session
-from msa_core.ui.analyse.trend import NO_TIMES
+from msa_core.ui.analyse.filters import EARLIEST, LATEST
+from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.common.messages import literal
 
 _NAMES = ("First period", "Second period")
 
 
-def periods(session: Session, view: View) -> None:
-    """Ask for two date ranges, at first the two halves of the posts, and show how each group changed."""
-    two = view.two_periods
+def two_periods(session: Session, view: View) -> None:
+    """Ask for two date ranges, at first the latest and the one before, and show how each group changed."""
+    state, two = session.state, view.two_periods
     if two is None:
-        one_day = "These posts are all from one day. The trend by hour shows how it went."
-        st.info(one_day if view.posts["when"].notna().any() else NO_TIMES)
+        st.info("These posts are all from one day. **Sentiment** by hour shows how it went.")
         return
-    keys = [session.key(f"{name}-{'-'.join(two.days())}") for name in _NAMES]
+    keys = [state.key(f"{name}-{'-'.join(two.days())}") for name in _NAMES]
 
     def typed() -> TwoPeriods:
         first, second = (st.session_state[key] for key in keys)
@@ -41,10 +41,14 @@ def periods(session: Session, view: View) -> None:
 
     def remember() -> None:
         with suppress(MsaError):  # It is shown below.
-            st.session_state[session.key("chosen-periods")] = typed().days()
+            state.periods = typed().days()
 
-    for column, name, days, key in zip(st.columns(2), _NAMES, (two.first, two.second), keys, strict=True):
-        column.date_input(name, days, format="YYYY-MM-DD", key=key, on_change=remember)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for name, days, key in zip(_NAMES, (two.first, two.second), keys, strict=True):
+            limits = min(EARLIEST, days[0]), max(LATEST, days[1])
+            st.date_input(name, days, *limits, key, on_change=remember, format="YYYY-MM-DD", width=260)
+        if state.periods:
+            st.button("Back to the latest", on_click=state.reset, args=("periods",), type="tertiary")
     try:
         _compare(view, typed())
     except MsaError as error:
@@ -52,14 +56,16 @@ def periods(session: Session, view: View) -> None:
 
 
 def _compare(view: View, two: TwoPeriods) -> None:
-    both = two.sides(view.posts)
+    both, change = two.sides(view.posts), once(view, period_change)
+    if change is None or pd.isna(change.after - change.before):
+        raise MsaError("A period has no scored posts within the filters.", "Move it, or loosen them.")
     shares = pd.concat([summarise(side) for side in both]).assign(period=_NAMES)
     drilldown_chart(
         sentiment_shares(shares, "period"),
         "period-shares",
         lambda row, sentiment: Selection(_NAMES[row], both[row]).narrowed(SENTIMENTS[sentiment]),
     )
-    table = period_differences(both, two.sides(view.by_topic))
+    table = change.table
 
     def opened(place: int, column: str) -> Selection:
         kind, group = table["kind"].iloc[place], table["group"].iloc[place]
@@ -69,4 +75,6 @@ def _compare(view: View, two: TwoPeriods) -> None:
         return Selection(title, posts[own], posts[1 - own], f"in the {_NAMES[1 - own].lower()}")
 
     drilldown_table(tables.period_table(table), "periods", opened)
-    st.caption("Click a number for its posts, and for the phrases that set its period apart.")
+    st.caption(
+        "The model's own figures. Click one for its posts, and for the phrases that set its period apart."
+    )

@@ -1,57 +1,57 @@
-"""When sentiment changed, and each group's worst and best times."""
+"""What moved over time: sentiment, share of voice and emotions, and one period against another."""
 
 from __future__ import annotations
 
-from functools import partial
-
+import pandas as pd
 import streamlit as st
 
-from msa_core.analysis import tables, wording
+from msa_core.analysis import emotions, tables, wording
+from msa_core.analysis.dimensions import HEADINGS
+from msa_core.analysis.findings import Finding, shift_finding, spike_finding
 from msa_core.analysis.selection import Selection
-from msa_core.analysis.timeline import Timeline
+from msa_core.analysis.timeline import MAX_LINES, Timeline
 from msa_core.analysis.trend import usable_steps
 from msa_core.analysis.view import View
+from msa_core.charts.emotions import emotion_lines
 from msa_core.charts.sentiment_trend import SHIFT, sentiment_trend
-from msa_core.ui.analyse.controls import kept
-from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_sentence, drilldown_table
-from msa_core.ui.analyse.session import Session
+from msa_core.charts.share_of_voice import share_of_voice
+from msa_core.labels import EMOTIONS
+from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_table, finding_sentence
+from msa_core.ui.analyse.periods import two_periods
+from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.common.messages import literal
 
-NO_TIMES = "These posts have no times. If your file has them, choose its time column under the upload."
-_SPLITS = {"All posts": None, "By topic": "topic", "By language": "lang"}
-_MAX_SHIFTS = 12
-_STANDOUTS = 10
+_MAX_SHIFTS, _MAX_SPIKES, _STANDOUTS = 8, 4, 10
 
 
 def trend(session: Session, view: View) -> None:
-    """Show the trend by hour, day or week, its shifts, and the worst and best periods."""
-    timeline = Timeline.of(view)
+    """Show the chosen measure by hour, day or week."""
+    state, timeline = session.state, once(view, Timeline.of)
     if timeline is None:
-        st.info(NO_TIMES)
+        st.info("These posts have no times. If the export has them, add it again and choose its time column.")
         return
-    step, has_topics = timeline.step, not view.by_topic.empty
-    with st.container(horizontal=True):
-        key = session.key(f"step-{step}")
-        st.session_state[key] = step
-        st.segmented_control(
-            "Step", usable_steps(view.posts), required=True, format_func=str.capitalize, key=key,
-            on_change=lambda: st.session_state.update({session.key("chosen-step"): st.session_state[key]}),
-        )  # fmt: skip
-        splits = [name for name, kind in _SPLITS.items() if kind != "topic" or has_topics]
-        split = st.segmented_control(
-            "Lines", splits, default=splits[0], required=True, **kept(session, "split")
-        )
-    trend_chart(timeline, _SPLITS[split])
-    st.subheader("Shifts beyond chance")
-    strongest = timeline.strongest_shifts(_MAX_SHIFTS)
-    with st.container(gap=None):
-        for place, shift in enumerate(strongest):
-            icon = f":material/trending_{'down' if shift.change < 0 else 'up'}:"
-            sentence = f"{wording.shift_sentence(shift, step)}."
-            drilldown_sentence(sentence, f"shift-{place}", partial(timeline.shift_posts, shift), icon)
-    if not strongest:
-        st.caption(f"None by {step}. Filter to one topic or language to look for a shift in it alone.")
-    _standouts(session, timeline, _SPLITS[split] or ("topic" if has_topics else "lang"))
+    measures = ["Sentiment", "Share of voice", *["Emotions"] * ("emotion" in view.dimensions), "Two periods"]
+    kinds = [kind for kind in view.dimensions if kind != "emotion"]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.segmented_control("Show", measures, required=True, **state.bind("trend", measures))
+        if state.trend in ("Sentiment", "Share of voice"):
+            options = ["", *kinds] if state.trend == "Sentiment" else kinds
+            st.selectbox(
+                "Split by", options, format_func=lambda kind: HEADINGS.get(kind, "Nothing"), width=170,
+                **state.bind("lines", options),
+            )  # fmt: skip
+        if state.trend != "Two periods":
+            _step(session, timeline)
+    if state.trend == "Two periods":
+        two_periods(session, view)
+    elif state.trend == "Emotions":
+        _emotions(timeline)
+    elif state.trend == "Share of voice":
+        _voice(timeline, state.lines)
+    else:
+        trend_chart(timeline, state.lines or None)
+        _listed("Shifts beyond chance", once(view, _shifts), "shift", timeline)
+        _standouts(session, timeline, state.lines or kinds[0])
 
 
 def trend_chart(timeline: Timeline, split: str | None = None) -> None:
@@ -64,21 +64,76 @@ def trend_chart(timeline: Timeline, split: str | None = None) -> None:
         return timeline.period_posts(table.iloc[place], split)
 
     drilldown_chart(sentiment_trend(table, timeline.step, shifts, split), "trend", opened)
-    undated = int(timeline.view.posts["when"].isna().sum())
-    left_out = f" Left out for having no time: {wording.counted(undated)}." if undated else ""
-    st.caption(
-        literal(
-            f"By {timeline.step}. {wording.clock_name(timeline.view)}.{left_out} Click a point for its posts."
-        )
+    _caption(timeline, split)
+
+
+def _step(session: Session, timeline: Timeline) -> None:
+    """Show the step in use. It becomes a choice of the analyst's only when clicked."""
+    state, key = session.state, session.state.key("step")
+    st.session_state[key] = timeline.step
+    st.segmented_control(
+        "Step", usable_steps(timeline.view.posts), required=True, format_func=str.capitalize, key=key,
+        on_change=lambda: setattr(state, "step", st.session_state[key]),
+    )  # fmt: skip
+
+
+def _caption(timeline: Timeline, split: str | None = None, *more: str) -> None:
+    view, undated = timeline.view, int(timeline.view.posts["when"].isna().sum())
+    notes = [
+        f"The model's own figures, by {timeline.step}. {wording.clock_name(view)}.",
+        f"Left out for having no time: {wording.counted(undated)}." if undated else "",
+        wording.largest_note(view, split, MAX_LINES) if split else "",
+        *more,
+        "Click a point for its posts.",
+    ]
+    st.caption(literal(" ".join(filter(None, notes))))
+
+
+def _voice(timeline: Timeline, kind: str) -> None:
+    table = timeline.share_of_voice(kind)
+    figure = share_of_voice(table, kind, timeline.step)
+    drilldown_chart(figure, "share-of-voice", lambda row, *_: timeline.period_posts(table.iloc[row], kind))
+    _caption(timeline, kind)
+    _listed("Spikes in the number of posts", once(timeline.view, _spikes), "spike", timeline)
+
+
+def _emotions(timeline: Timeline) -> None:
+    table = emotions.emotion_trend(timeline)
+
+    def opened(row: int, emotion: int) -> Selection:
+        return timeline.period_posts(pd.Series({**table.iloc[row], "emotion": EMOTIONS[emotion]}), "emotion")
+
+    drilldown_chart(emotion_lines(table, timeline.step), "emotions", opened)
+    _caption(timeline, None, emotions.untested_note(timeline.view))
+
+
+def _shifts(view: View) -> list[Finding]:
+    timeline = once(view, Timeline.of)
+    return (
+        [shift_finding(timeline, each) for each in timeline.strongest_shifts(_MAX_SHIFTS)] if timeline else []
     )
+
+
+def _spikes(view: View) -> list[Finding]:
+    timeline = once(view, Timeline.of)
+    return [spike_finding(timeline, each) for each in timeline.spikes[:_MAX_SPIKES]] if timeline else []
+
+
+def _listed(title: str, found: list[Finding], key: str, timeline: Timeline) -> None:
+    st.subheader(title)
+    with st.container(gap="xsmall", key=f"findings-{key}"):
+        for place, finding in enumerate(found):
+            finding_sentence(finding, f"{key}-{place}")
+    if not found:
+        st.caption(f"None by {timeline.step}. Filter to one brand, theme or language to look in it alone.")
 
 
 def _standouts(session: Session, timeline: Timeline, kind: str) -> None:
     st.subheader(f"Worst and best {timeline.step}s")
+    ends = ["Worst", "Best"]
     end = st.segmented_control(
-        "Rank", ["Worst", "Best"], default="Worst", required=True, label_visibility="collapsed",
-        **kept(session, "standouts"),
-    )  # fmt: skip
+        "Rank", ends, required=True, label_visibility="collapsed", **session.state.bind("standouts", ends)
+    )
     table = timeline.standouts(kind, best=end == "Best").head(_STANDOUTS)
     side = "negative" if end == "Worst" else "positive"
     shown = tables.standout_table(table, kind, timeline.step)

@@ -12,60 +12,68 @@ from msa_core.analysis import wording
 from msa_core.analysis.estimates import ALPHA
 from msa_core.jobs import Job
 from msa_core.models.registry import KINDS
-from msa_core.paths import APP_ROOT
 from msa_core.projects import adapting
 from msa_core.ui.analyse.session import Session
-from msa_core.ui.analyse.source import use_model
+from msa_core.ui.analyse.setup import switch_model
 from msa_core.ui.common.job_view import job_panel
 from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.pickers import cached_model
 from msa_core.workspace import Workspace
-
-_JOB = "job"
 
 
 def adapt_panel(session: Session) -> None:
-    """Show the correction counts, the Adapt button and its job, which the URL names to survive a reload."""
+    """Show the correction counts, the Adapt button, and the project's latest adapting job."""
+    project, everything = session.project, session.analysis.posts
     posts = adapting.adaptation_posts(session.analysis)
-    checked = session.analysis.posts[session.analysis.posts["checked"]].drop_duplicates("repeat")
-    counts = st.columns(2)
-    counts[0].metric("Checked", f"{len(checked):,}")
-    counts[1].metric("Model was wrong", f"{int((checked['sentiment'] != checked['predicted']).sum()):,}")
-    job_id = st.session_state.get("review-job") or st.query_params.get(_JOB)
+    checked = everything[everything["checked"]].drop_duplicates("repeat")
+    with st.container(horizontal=True):
+        st.metric("Checked", f"{len(checked):,}", width="content")
+        st.metric(
+            "Model was wrong",
+            f"{int((checked['sentiment'] != checked['predicted']).sum()):,}",
+            width="content",
+        )
+    job = next(
+        (each for each in jobs.list_jobs(adapting.TASK) if each.arguments.get("project") == project.id), None
+    )
     obstacle = _cannot_adapt(session) or adapting.shortfall(posts)
-    busy = any(job.id == job_id and job.active for job in jobs.list_jobs(adapting.TASK))
-    if st.button("Adapt the model", type="primary", disabled=bool(obstacle) or busy, width="stretch"):
+    disabled = bool(obstacle) or bool(job and job.active)
+    if st.button(
+        "Adapt the model", f"adapt-{job and job.id}", type="primary", disabled=disabled, width="stretch"
+    ):
         with errors_shown():
-            start = session.analysis.model_name
+            start = project.model_name
+            name = f"{start.partition('-reviewed')[0]}-reviewed"
             arguments = {
-                "model": session.analysis.model,
-                "name": f"{start.partition('-reviewed')[0]}-reviewed",
+                "model": project.model,
+                "source": project.model_source,
+                "name": name,
+                "project": project.id,
             }
-            title = f"Adapt {start} to corrections"
-            job = jobs.submit(adapting.TASK, arguments, title, partial(adapting.leave_posts, posts))
-            st.session_state["review-job"] = st.query_params[_JOB] = job.id
+            jobs.submit(
+                adapting.TASK,
+                arguments,
+                f"Adapt {start} to corrections",
+                partial(adapting.leave_posts, posts),
+            )
             st.rerun()
     st.caption(
         obstacle or f"{adapting.HELD_OUT_PERCENT}% of your answers are held back to test the new model."
     )
-    if (
-        job_id
-        and (shown := job_panel(job_id, curves=False))
-        and shown.status == "done"
-        and shown.task == adapting.TASK
-    ):
-        _outcome(shown, own="review-job" in st.session_state)
+    if job and (shown := job_panel(job.id, curves=False)) and shown.status == "done":
+        _outcome(session, shown)
 
 
 def _cannot_adapt(session: Session) -> str:
     if session.model is None:
-        return "The model that scored these posts is not open here. Score them again on the Analyse page."
+        return "The model that scored these posts is not here. Choose another under Set-up, on Analyse."
     kind = KINDS.get(session.model.kind)
     if kind is None or not kind.adapts:
-        return "This kind of model cannot be adapted. Choose the starter on the Analyse page."
+        return "This kind of model cannot be adapted. Choose starter or compact under Set-up, on Analyse."
     return ""
 
 
-def _outcome(job: Job, own: bool) -> None:
+def _outcome(session: Session, job: Job) -> None:
     result = job.result
     st.subheader("Before and after")
     st.caption(f"Right answers on {wording.counted(result['held_out'], 'correction')} it did not train on.")
@@ -79,15 +87,16 @@ def _outcome(job: Job, own: bool) -> None:
         f"{wording.counted(result['unchecked'], 'other post')}. Checked posts are the hard ones, so both "
         "accuracies are lower than for the whole file."
     )
-    if own:
-        with st.expander("The held-back posts"):
-            posts = adapting.held_out_answers(job.folder)[["text", "label", "before", "after"]]
-            st.dataframe(posts.set_axis(["Post", "You", "Before", "After"], axis=1), hide_index=True)
-    if Workspace().has("models", result["model"]) and st.button(
-        f"Analyse with {literal(result['model'])}", width="stretch"
+    with st.expander("The held-back posts"):
+        posts = adapting.held_out_answers(job.folder)[["text", "label", "before", "after"]]
+        st.dataframe(posts.set_axis(["Post", "You", "Before", "After"], axis=1), hide_index=True)
+    name = result["model"]
+    if session.project.model_name == name:
+        st.caption(f"The project is now scored by {literal(name)}.")
+    elif Workspace().has("models", name) and st.button(
+        f"Score the project with {literal(name)}", width="stretch"
     ):
-        use_model(result["model"])
-        st.switch_page(APP_ROOT / "pages" / "analyse.py")
+        switch_model(session, cached_model(name), name)
 
 
 def _verdict(result: dict[str, Any]) -> str:

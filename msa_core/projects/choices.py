@@ -1,0 +1,93 @@
+"""Storing an analyst's choices. Each changes only its own part, so two sessions keep each other's work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from msa_core.analysis.draws import Answer
+from msa_core.analysis.rules import Rule
+from msa_core.errors import MsaError
+from msa_core.models.mentions import as_targets
+from msa_core.projects.store import Project, changing
+
+MAX_TARGETS = 20
+OFF_TOPIC = Rule.posts([])
+
+
+def save_settings(project: Project, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+    """Store the filters that a session changed from ``before`` to ``after``."""
+    with changing(project) as latest:
+        latest.settings = _merged(latest.settings, before, after)
+
+
+def save_keywords(project: Project, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+    """Store the keyword topics that a session added, changed or removed."""
+    with changing(project) as latest:
+        latest.settings["keywords"] = _merged(latest.settings.get("keywords", {}), before, after)
+
+
+def save_targets(project: Project, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+    """Store the targets that a session added, changed or removed."""
+    with changing(project) as latest:
+        latest.targets = _merged(latest.targets, before, after)
+
+
+def parse_targets(lines: Iterable[str]) -> dict[str, list[str]]:
+    """Read targets from lines such as ``Acme = アクメ, 艾克米``. The first of a plain list is the name."""
+    written = [
+        line.replace("＝", "=").replace("，", ",").replace("、", ",") for line in lines if line.strip()
+    ]
+    targets = as_targets([line if "=" in line else line.replace(",", "=", 1) for line in written])
+    if len(targets) > MAX_TARGETS:
+        raise MsaError(f"There are {len(targets)} targets.", f"Keep the {MAX_TARGETS} that matter most.")
+    return {target.name: list(dict.fromkeys(target.aliases)) for target in targets}
+
+
+def project_rules(project: Project) -> list[Rule]:
+    """Return the clean-up rules in the order in which they were made."""
+    return [Rule.from_json(stored) for stored in project.rules]
+
+
+def add_rules(project: Project, *rules: Rule) -> None:
+    """Store clean-up rules. One of the same kind and name as a stored list of texts adds to it."""
+    with changing(project) as latest:
+        kept = {(each.kind, each.name): each for each in project_rules(latest)}
+        for rule in rules:
+            earlier = kept.get((rule.kind, rule.name))
+            texts = earlier.values if earlier and rule.kind in ("posts", "like") else ()
+            kept[rule.kind, rule.name] = Rule(
+                rule.kind, rule.name, tuple(dict.fromkeys((*texts, *rule.values)))
+            )
+        latest.rules = [asdict(each) for each in kept.values()]
+
+
+def remove_rule(project: Project, rule: Rule, text: str | None = None) -> None:
+    """Remove a clean-up rule, or one text from its list, which brings the posts back."""
+    with changing(project) as latest:
+        for stored in latest.rules:
+            if (stored["kind"], stored["name"]) == (rule.kind, rule.name):
+                stored["values"] = [] if text is None else [each for each in stored["values"] if each != text]
+        latest.rules = [stored for stored in latest.rules if stored["values"]]
+
+
+def audit_answers(project: Project) -> list[Answer]:
+    """Return the audit's answers, the earliest first."""
+    return [Answer.from_json(stored) for stored in project.audit]
+
+
+def save_answer(project: Project, answer: Answer, keep: bool = True) -> None:
+    """Store an audit answer in place of any for the same post, or without ``keep`` take it back."""
+    with changing(project) as latest:
+        others = [
+            each for each in latest.audit if (each["key"], each["toward"]) != (answer.key, answer.toward)
+        ]
+        latest.audit = [*others, asdict(answer)] if keep else others
+
+
+def _merged(latest: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    changed = {name: value for name, value in after.items() if name not in before or before[name] != value}
+    return {
+        name: value for name, value in {**latest, **changed}.items() if name in after or name not in before
+    }

@@ -1,0 +1,124 @@
+"""Any one kind of group, or any two crossed: their sentiment, size or emotions, and which gaps are real."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import streamlit as st
+
+from msa_core.analysis import emotions, figures, tables, wording
+from msa_core.analysis.comparison import differences
+from msa_core.analysis.dimensions import HEADINGS
+from msa_core.analysis.findings import gap_posts
+from msa_core.analysis.selection import Selection
+from msa_core.analysis.view import View
+from msa_core.charts.emotions import emotion_heat_map
+from msa_core.charts.heat_map import heat_map
+from msa_core.charts.sentiment_shares import sentiment_shares
+from msa_core.labels import EMOTIONS, SENTIMENTS
+from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_sentence, drilldown_table
+from msa_core.ui.analyse.session import Session, once
+from msa_core.ui.common.messages import literal
+
+_MAX_DIFFERENCES = 6
+_MEASURES = {"net": "Net sentiment", "posts": "Posts"}
+
+
+def breakdown(session: Session, view: View) -> None:
+    """Ask for the rows and columns, and show their figures."""
+    state = session.state
+    kinds = [kind for kind in view.dimensions if kind != "emotion"] + ["author"] * session.analysis.has(
+        "author"
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("Rows", kinds, format_func=HEADINGS.__getitem__, width=190, **state.bind("rows", kinds))
+        if state.rows != "author":
+            others = ["", *(kind for kind in view.dimensions if kind != state.rows)]
+            st.selectbox(
+                "Columns", others, format_func=lambda kind: HEADINGS.get(kind, "Sentiment"), width=190,
+                **state.bind("columns", others),
+            )  # fmt: skip
+            if state.columns not in ("", "emotion"):
+                st.segmented_control(
+                    "Cells", list(_MEASURES), required=True, format_func=_MEASURES.__getitem__,
+                    **state.bind("measure", _MEASURES),
+                )  # fmt: skip
+    if state.rows == "author":
+        _authors(view)
+    elif state.columns == "emotion":
+        _emotions(view, state.rows)
+    else:
+        _groups(view, [state.rows, *filter(None, [state.columns])], state.measure)
+        _differences(view, state.rows)
+
+
+def _groups(view: View, kinds: list[str], measure: str) -> None:
+    table = once(view, figures.cross, *kinds) if kinds[1:] else once(view, figures.breakdown, kinds[0])
+    if table.empty:
+        st.info("No scored post is in these groups yet.")
+        return
+
+    def opened(place: int, column: str = "") -> Selection:
+        return figures.cell_posts(view, {kind: table[kind].iloc[place] for kind in kinds}).narrowed(column)
+
+    if kinds[1:]:
+        drilldown_chart(heat_map(table, kinds[0], kinds[1], measure), "heat-map", lambda row, *_: opened(row))
+    else:
+        drilldown_chart(
+            sentiment_shares(table, kinds[0]), "shares", lambda row, at: opened(row, SENTIMENTS[at])
+        )
+    notes = [
+        "" if table["corrected"].any() else "The model's own figures.",
+        *(wording.largest_note(view, kind) for kind in kinds),
+        "Click for the posts.",
+        wording.LANGUAGE_WARNING if "lang" in kinds and table["lang"].nunique() > 1 else "",
+    ]
+    st.caption(" ".join(filter(None, notes)))
+    with st.expander("The figures, with their 95% intervals", expanded=not kinds[1:]):
+        drilldown_table(tables.group_table(table, kinds), "groups", opened)
+
+
+def _emotions(view: View, kind: str) -> None:
+    table = once(view, emotions.emotion_shares, kind)
+
+    def opened(row: int, emotion: int) -> Selection:
+        return figures.cell_posts(view, {"emotion": EMOTIONS[emotion], kind: table[kind].iloc[row]})
+
+    drilldown_chart(emotion_heat_map(table, kind), "emotions", opened)
+    notes = [
+        "The share of posts that show each emotion; a post may show several.",
+        emotions.untested_note(view),
+    ]
+    st.caption(" ".join([*notes, wording.largest_note(view, kind)]))
+
+
+def _authors(view: View) -> None:
+    authors = tables.top_authors(view.posts)
+    names = authors["author"].tolist()
+    drilldown_table(
+        tables.author_table(authors),
+        "authors",
+        lambda row, _: Selection(names[row], view.group("author", names[row])),
+    )
+    st.caption(
+        f"The {len(names)} who count most. Click one for their posts, where you can also set them aside."
+    )
+
+
+def _differences(view: View, kind: str) -> None:
+    family = once(view, differences)
+    tested = family[family["kind"] == kind]
+    if tested.empty:
+        return
+    st.subheader("Differences beyond chance")
+    found = tested[tested["differs"]]
+    with st.container(gap="xsmall", key="findings-gaps"):
+        for place, gap in found.head(_MAX_DIFFERENCES).iterrows():
+            sentence = wording.difference_sentence(gap)
+            drilldown_sentence(sentence, f"gap-{place}", partial(gap_posts, view, gap), "compare_arrows")
+    if found.empty:
+        st.markdown(f"No two {HEADINGS[kind].lower()}s differ beyond chance.")
+    if weaker := found.iloc[_MAX_DIFFERENCES:].to_dict("records"):
+        lines = (f"- {literal(wording.difference_sentence(gap))}" for gap in weaker)
+        st.expander(f"{len(weaker)} weaker", type="compact").markdown("\n".join(lines))
+    st.caption(f"In the model's own figures, allowing for {wording.counted(len(family), 'comparison')}.")

@@ -1,0 +1,59 @@
+"""Handing over: the report in each format, and the posts as rows. A file is made only when asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from msa_core.analysis import translation, wording
+from msa_core.analysis.rows import scored_rows
+from msa_core.analysis.view import View
+from msa_core.data.writing import MIME_TYPES, table_bytes
+from msa_core.reports.formats import FORMATS, report_bytes
+from msa_core.ui.analyse.filters import group_names
+from msa_core.ui.analyse.session import Session
+
+_ROW_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+_MAX_SHEET_ROWS = 1_048_575
+
+
+def downloads(session: Session, view: View) -> None:
+    """Offer the files for the posts within the filters. None is offered while some posts are unscored."""
+    name, waiting = session.project.name, session.live.backlog
+    with st.popover("Download", icon=":material/download:", type="primary"):
+        if waiting.unscored:
+            st.info("The downloads are ready once every post is scored.")
+            return
+        if waiting:
+            st.caption("Some posts are still being read, so their themes and emotions would be left out.")
+        st.markdown("**The report**, with the figures that the page shows")
+        ready = any(map(translation.is_ready, group_names(session, "lang")))
+        english = ready and st.toggle("Translate the quoted posts", True)
+        with st.container(horizontal=True):
+            for suffix, (label, mime) in FORMATS.items():
+                make = partial(report_bytes, view, suffix, session.model, _translated if english else None)
+                st.download_button(
+                    label, make, f"{name}-report{suffix}", mime, f"report{suffix}", on_click="ignore"
+                )
+        st.markdown(f"**The {wording.counted(len(view.posts))}**, with their own columns and the model's")
+        with st.container(horizontal=True):
+            for kind, label in _ROW_FORMATS.items():
+                st.download_button(
+                    label, partial(_rows, view, kind), f"{name}-posts.{kind}", MIME_TYPES[kind],
+                    on_click="ignore", disabled=kind == "xlsx" and len(view.posts) > _MAX_SHEET_ROWS,
+                )  # fmt: skip
+        st.caption("To save a chart as an image, use the camera at its top right.")
+
+
+def _rows(view: View, kind: str) -> bytes:
+    return table_bytes(scored_rows(view), kind)
+
+
+def _translated(texts: Sequence[str], langs: Sequence[str]) -> list[str | None]:
+    """Translate the posts whose model is on this machine. A download is never started from here."""
+    return [
+        translation.translate([text], [lang])[0] if translation.is_ready(lang) else None
+        for text, lang in zip(texts, langs, strict=True)
+    ]

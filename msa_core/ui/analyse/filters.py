@@ -1,0 +1,170 @@
+"""The filters and counting choices that act on everything below them. The project keeps each change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache, partial
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from msa_core.analysis import wording
+from msa_core.analysis.dimensions import HEADINGS
+from msa_core.analysis.glossary import search_equivalents
+from msa_core.analysis.periods import local_times
+from msa_core.analysis.scored import WEIGHTS
+from msa_core.analysis.view import View
+from msa_core.errors import MsaError
+from msa_core.labels import EMOTIONS, SENTIMENTS
+from msa_core.projects.choices import save_settings
+from msa_core.ui.analyse.session import Session
+from msa_core.ui.analyse.state import FILTERS
+from msa_core.ui.common.messages import literal
+
+EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
+_WHOLE_POST = "The post as a whole"
+_MAX_CHOICES = 1000
+_SEARCH_HELP = 'All words must occur. Also: `(bag OR luggage) AND lost`, `NOT`, `"a phrase"`, `delay*`.'
+
+
+def filtered_view(session: Session) -> View | None:
+    """Draw the filters, and return the posts that pass; None, having said why, if they cannot be applied."""
+    state, analysis = session.state, session.analysis
+    with st.container(horizontal=True, vertical_alignment="bottom", key="filters"):
+        st.text_input("Search", help=_SEARCH_HELP, icon=":material/search:", **state.bind("search"))
+        if analysis.has("brand") or state.brands:
+            _choose(session, "brand", "brands")
+        _choose(session, "lang", "langs")
+        if analysis.has("time"):
+            _days(session)
+        with st.popover("More", icon=":material/tune:"):
+            _more_filters(session)
+            _counting(session)
+    settings = state.settings(session.project)
+    try:
+        view = session.live.view(settings)
+    except MsaError as error:
+        st.error(literal(error), icon=":material/error:")
+        st.button("Clear the filters", on_click=state.reset, args=(*FILTERS, "zone", "weight"))
+        return None
+    with st.container():
+        _stated(session, view)
+    return view
+
+
+def save_choices(session: Session) -> None:
+    """Tell the project what this tab has changed. The sample always opens unfiltered."""
+    state = session.state
+    if (choices := state.choices()) != state.saved and not session.is_sample:
+        save_settings(session.project, state.saved, choices)
+    state.saved = choices
+
+
+def group_names(session: Session, kind: str) -> Sequence[str]:
+    """List the project's brands, languages, platforms or themes, the largest first."""
+    posts = session.analysis.posts
+
+    def largest() -> list[str]:
+        return posts[kind].value_counts().index[:_MAX_CHOICES].tolist()
+
+    return largest() if kind == "theme" else session.live.for_posts(f"{kind} names", largest)
+
+
+def _choose(session: Session, kind: str, name: str) -> None:
+    """Draw one group's filter. A chosen name stays on offer even while no post has it."""
+    state = session.state
+    names = list(dict.fromkeys([*group_names(session, kind), *getattr(state, name)]))
+    label = partial(wording.group_name, kind)
+    st.multiselect(HEADINGS[kind], names, format_func=label, placeholder="All", **state.bind(name))
+
+
+def _days(session: Session) -> None:
+    """Draw the dates. They show the posts' whole span while there is no filter, and take any other days."""
+    state, key = session.state, session.state.key("days")
+    ends = session.live.for_posts("span", lambda: session.analysis.posts["time"].agg(["min", "max"]))
+    try:
+        first, last = (time.date() for time in local_times(ends, state.zone, state.written_in))
+    except MsaError:
+        return
+
+    def changed() -> None:
+        if len(days := st.session_state[key]) != 1:
+            state.first_day, state.last_day = days if days and days != (first, last) else (None, None)
+            state.periods = []
+
+    if len(st.session_state.get(key, ())) != 1:  # A first day alone is a range being chosen.
+        st.session_state[key] = tuple(sorted((state.first_day or first, state.last_day or last)))
+    limits = min(EARLIEST, first, state.first_day or first), max(LATEST, last, state.last_day or last)
+    st.date_input("Dates", "today", *limits, key=key, on_change=changed, format="YYYY-MM-DD", width=240)
+
+
+def _more_filters(session: Session) -> None:
+    state, project, analysis = session.state, session.project, session.analysis
+    if project.targets:
+        st.selectbox(
+            "Sentiment toward",
+            [None, *project.targets],
+            format_func=lambda name: name or _WHOLE_POST,
+            placeholder=_WHOLE_POST,
+            help="Keeps the posts that name the target. Every figure is then the sentiment toward it.",
+            **state.bind("toward", [None, *project.targets]),
+        )
+    for kind, name in (("theme", "themes"), ("platform", "platforms")):
+        if analysis.has(kind) or getattr(state, name):
+            _choose(session, kind, name)
+    if keywords := list(project.settings.get("keywords", ())):
+        st.multiselect(HEADINGS["keyword"], keywords, placeholder="All", **state.bind("topics", keywords))
+    for label, name, options in (("Sentiment", "sentiments", SENTIMENTS), ("Emotion", "emotions", EMOTIONS)):
+        st.pills(
+            label, options, selection_mode="multi", format_func=str.capitalize, **state.bind(name, options)
+        )
+
+
+def _counting(session: Session) -> None:
+    state, analysis = session.state, session.analysis
+    st.toggle("Count retweets and copies once", **state.bind("fold"))
+    weights = [None, *(name for name in WEIGHTS if analysis.has(name))]
+    binding = state.bind("weight", weights)
+    if len(weights) > 1:
+        st.selectbox(
+            "Weight posts",
+            weights,
+            format_func=lambda name: f"By {name}" if name else "Equally",
+            placeholder="Equally",
+            help="A few big accounts can decide a weighted result, and its interval widens to show it.",
+            **binding,
+        )
+    if analysis.has("time"):
+        own = "UTC" if analysis.zoned else "As written in the file"
+        zones = list(dict.fromkeys([None, *_zones()[analysis.zoned :], state.zone]))
+        st.selectbox(
+            "Time zone", zones, format_func=lambda zone: zone or own, placeholder=own, **state.bind("zone")
+        )
+        if len(session.project.additions) > 1 if analysis.zoned else state.zone:
+            written = list(dict.fromkeys([*_zones(), state.written_in]))
+            st.selectbox("Times without an offset are in", written, **state.bind("written_in"))
+
+
+def _stated(session: Session, view: View) -> None:
+    """Say which filters are on, since some are folded away, and offer a search its equivalents."""
+    state = session.state
+    if not any(getattr(state, name) for name in (*FILTERS, "fold", "weight")):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        stated = wording.settings_sentences(replace(view.settings, keywords={}))
+        st.caption(f":material/filter_alt: {literal(' · '.join(stated))}", width="content")
+        st.button("Clear", on_click=state.reset, args=(*FILTERS, "fold", "weight"), type="tertiary")
+    if state.search.strip() and len(group_names(session, "lang")) > 1:
+        found = session.live.for_posts(
+            "equivalents", partial(search_equivalents, session.analysis, state.search), state.search
+        )
+        if words := [word for each in found.values() for word in each]:
+            st.toggle(f"Also search for {literal(', '.join(words))}", **state.bind("equivalents"))
+
+
+@cache
+def _zones() -> list[str]:
+    named = (name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
+    return ["UTC", *sorted(named)]

@@ -1,0 +1,55 @@
+"""A first look at a large file, from its first rows, for the seconds that reading all of it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import pandas as pd
+import streamlit as st
+
+from msa_core.analysis import tables, wording
+from msa_core.analysis.scored import analyse
+from msa_core.analysis.view import View
+from msa_core.charts.sentiment_shares import sentiment_shares
+from msa_core.charts.style import chart_config
+from msa_core.data import PostTable
+from msa_core.data.sheet import cell_texts
+from msa_core.data.table import open_table
+from msa_core.errors import MsaError
+from msa_core.projects.opening import DEFAULT_MODEL
+from msa_core.ui.common.pickers import cached_model
+from msa_core.ui.common.upload_state import Upload
+
+MIN_BYTES = 3_000_000
+_ROWS = 1_500
+
+
+@contextmanager
+def early_figures(upload: Upload) -> Iterator[None]:
+    """Show the shares in a large unread file's first rows until the block, which reads and adds it, ends."""
+    place = st.empty()
+    if not upload.is_read and len(upload.file.data) >= MIN_BYTES:
+        with suppress(MsaError), place.container():  # Reading the whole file will name any problem.
+            table = _first_rows(upload)
+            view = View(analyse(table.name, table, cached_model(DEFAULT_MODEL)))
+            kind = "brand" if "brand" in view.dimensions else "lang"
+            st.markdown(
+                f"**A first look**: net sentiment {wording.points(view.overall['net'])} in the first "
+                f"{wording.counted(len(view.posts))}, which may be unlike the rest."
+            )
+            figure = sentiment_shares(tables.ranked(view.members(kind), kind), kind)
+            st.plotly_chart(figure, config=chart_config("first-look"), key=f"first-look-{upload.token}")
+    yield
+    place.empty()
+
+
+def _first_rows(upload: Upload) -> PostTable:
+    with open_table(upload.file, upload.options) as table:
+        chunk = next(table.chunks(_ROWS), None)
+        if chunk is None:
+            raise MsaError(f"{table.name} has no rows of posts.")
+        posts = pd.DataFrame({"text": cell_texts(table.texts(chunk))})
+        if (place := table.place("topic")) is not None:
+            posts["topic"] = [cell.strip() or None for cell in cell_texts(chunk[place])]
+    return PostTable(posts, posts, {}, table.name)

@@ -1,0 +1,115 @@
+"""One table for the first screen: each theme's size, net sentiment and trend, by brand and by market."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from msa_core.analysis import figures, wording
+from msa_core.analysis.dimensions import HEADINGS, NO_THEME
+from msa_core.analysis.estimates import MIN_TESTED
+from msa_core.analysis.view import View
+from msa_core.charts.style import SENTIMENT_COLOURS
+from msa_core.ui.analyse.click_table import Cell, click_table
+from msa_core.ui.analyse.drilldown import open_posts
+from msa_core.ui.analyse.session import Session, once
+
+_MAX_COLUMNS = {"brand": 6, "target": 5, "lang": 4}
+_MAX_ROWS = 12
+_CORRECTED = "✓"
+Row = Mapping[Any, Any]
+
+
+def scorecard(session: Session, view: View) -> None:
+    """Show the themes against brands and languages. Until there are themes, brands or languages lead."""
+    kind = next(each for each in ("theme", "keyword", "brand", "lang") if each in view.dimensions)
+    st.subheader("What people talk about" if kind in ("theme", "keyword") else f"By {HEADINGS[kind].lower()}")
+    if kind != "theme" and session.live.backlog.unthemed:
+        st.caption("The themes will be here in a moment.")
+    groups = once(view, figures.breakdown, kind).to_dict("records")
+    groups = [row for place, row in enumerate(groups) if place < _MAX_ROWS or row[kind] == NO_THEME]
+    if kind == "theme" and (read := view.posts["theme"].count()) < len(view.posts):
+        st.caption(f"From the {read:,} of {wording.counted(len(view.posts))} that have been read so far.")
+    if not groups:
+        st.info("No scored post has a theme yet.")
+        return
+    across = {each: names for each in _across(view, kind) if len(names := _largest(view, each)) > 1}
+    columns = [(each, name) for each, names in across.items() for name in names]
+    crossed = {
+        (row[kind], each, row[each]): row
+        for each in across
+        for row in once(view, figures.cross, kind, each).to_dict("records")
+    }
+    dated = "trend" in groups[0]
+    leading = [HEADINGS[kind], "Share", "Net", *["Trend"] * dated]
+    largest = max(group["share"] for group in groups)
+    rows = [
+        [
+            Cell(wording.group_name(kind, group[kind]), "faint" if group[kind] == NO_THEME else ""),
+            _size(group, largest),
+            _heat(group),
+            *([_trend(group)] if dated else []),
+            *(_heat(crossed.get((group[kind], *column))) for column in columns),
+        ]
+        for group in groups
+    ]
+
+    def clicked(row: int, place: int) -> None:
+        column = dict([columns[place - len(leading)]]) if place >= len(leading) else {}
+        open_posts(figures.cell_posts(view, {kind: groups[row][kind], **column}))
+
+    spans = [
+        (f"Net {'toward' if each == 'target' else 'by'} {HEADINGS[each].lower()}", len(names))
+        for each, names in across.items()
+    ]
+    headings = [*leading, *(wording.group_name(*column) for column in columns)]
+    click_table("scorecard", headings, rows, clicked, [("", len(leading)), *spans] if spans else [])
+    corrected = any(row["corrected"] for row in (*groups, *crossed.values()))
+    notes = [
+        f"{_CORRECTED} is corrected by the audit; the rest are the model's own."
+        if corrected
+        else "The model's own figures.",
+        f"Grey ones rest on fewer than {MIN_TESTED} posts. Click any for its posts.",
+        wording.largest_note(view, kind, len(groups)),
+        *(wording.largest_note(view, each, len(names)) for each, names in across.items()),
+        "A gap between languages may be partly the model's error." if "lang" in across else "",
+    ]
+    st.caption(" ".join(filter(None, notes)))
+
+
+def _across(view: View, kind: str) -> list[str]:
+    """Return the kinds for the columns. Named targets stand in for brands where the file has none."""
+    who = "brand" if "brand" in view.dimensions else "target"
+    return [each for each in (who, "lang") if each in view.dimensions and each != kind]
+
+
+def _largest(view: View, kind: str) -> list[str]:
+    table = once(view, figures.breakdown, kind)
+    return list(
+        table.loc[(table["scored"] >= MIN_TESTED) | (table["share"] > 0.1), kind][: _MAX_COLUMNS[kind]]
+    )
+
+
+def _size(group: Row, largest: float) -> Cell:
+    bar = f"linear-gradient(#2f5d8a, #2f5d8a) left bottom 3px / {group['share'] / largest:.0%} 3px no-repeat"
+    return Cell(
+        wording.share_name(group["share"]), "figure", bar, wording.counted(group["posts"]), group["share"]
+    )
+
+
+def _trend(group: Row) -> Cell:
+    steady = group["trend"] == wording.trend_words(group, False, False)
+    return Cell(group["trend"], "small faint" if steady else "small", value=None)
+
+
+def _heat(row: Row | None) -> Cell:
+    if row is None:
+        return Cell("", "heat", inert=True)
+    title = f"{wording.net_with_interval(row)}, {wording.counted(row['posts'])}. {wording.basis(row)}."
+    text = wording.points(row["net"]) + f" {_CORRECTED}" * bool(row["corrected"])
+    if row["scored"] < MIN_TESTED:
+        return Cell(text, "heat faint", title=title, value=row["net"])
+    colour = SENTIMENT_COLOURS["negative" if row["net"] < 0 else "positive"]
+    return Cell(text, "heat", f"{colour}{round(abs(row['net']) * 150):02x}", title, row["net"])

@@ -1,0 +1,143 @@
+"""A project's exports, model and name."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+import streamlit as st
+
+from msa_core import jobs
+from msa_core.analysis import wording
+from msa_core.models.base import Model
+from msa_core.models.loading import SHIPPED_COMPACT, shipped_compact
+from msa_core.projects import backlog, meaning
+from msa_core.projects.additions import take_back
+from msa_core.projects.catalogue import rename_project
+from msa_core.projects.opening import DEFAULT_MODEL
+from msa_core.projects.parquet import TEXT_KEY
+from msa_core.projects.scoring import scores
+from msa_core.projects.store import Addition, Project
+from msa_core.ui.analyse.keywords import keyword_editor, target_editor
+from msa_core.ui.analyse.progress import active_jobs, progress_bar, project_jobs
+from msa_core.ui.analyse.session import Session
+from msa_core.ui.common.job_view import duration, job_panel
+from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.pickers import choose_model
+
+_MAX_PAGE_POSTS = 1_000  # Of a quick model's scoring that is done in the page.
+_QUICK_KINDS = ("cnn", "compact")
+
+
+def setup(session: Session) -> None:
+    """Show what the project is made of."""
+    _exports(session)
+    naming, topics = st.columns(2, gap="large")
+    with naming:
+        target_editor(session)
+    with topics:
+        keyword_editor(session)
+    scoring, name = st.columns(2, gap="large")
+    with scoring:
+        _model(session)
+    if not session.is_sample:
+        with name:
+            _name(session)
+
+
+def compact_offer(session: Session) -> None:
+    """Offer ``compact``'s figures in place of ``starter``'s, with the wait."""
+    project, waiting = session.project, session.live.backlog.unread
+    if project.model_name != DEFAULT_MODEL or any(
+        job.task == backlog.RESCORE_TASK for job in active_jobs(project)
+    ):
+        return
+    wait = f"about {duration(waiting / meaning.POSTS_A_SECOND)}" if waiting else "no wait"
+    hint = "It is right more often. Every figure changes to its answers at once, when all are ready."
+    if st.button(
+        f":primary[Use compact, {wait}]", "use-compact", hint, icon=":material/upgrade:", type="tertiary"
+    ):
+        switch_model(session, shipped_compact(), str(SHIPPED_COMPACT))
+
+
+def switch_model(session: Session, model: Model, source: str) -> None:
+    """Score the project with another model: here if that is quick, and otherwise in a job."""
+    project = session.project
+    with errors_shown():
+        waiting = (~scores(project, model.identity).has(session.live.posts[TEXT_KEY].to_numpy())).sum()
+        if not waiting or (waiting <= _MAX_PAGE_POSTS and model.kind in _QUICK_KINDS):
+            with progress_bar() as report:
+                backlog.rescore(project, model, source, report)
+        else:
+            title = f"Scoring {project.name} with {model.name}"
+            jobs.submit(
+                backlog.RESCORE_TASK, {"project": project.id, "source": source}, title, queue=project.id
+            )
+        session.state.reset("next_model")
+        st.rerun()
+
+
+def _exports(session: Session) -> None:
+    st.subheader("Exports")
+    for addition in reversed(session.project.additions):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{literal(addition.name)}** &nbsp; :small[:gray[{literal(_described(addition))}]]",
+                width="stretch",
+            )
+            if not session.is_sample:
+                with st.popover("Take back", type="tertiary", key=f"ask-back-{addition.posts_file}"):
+                    _confirm_take_back(session, session.project, addition)
+
+
+def _described(addition: Addition) -> str:
+    facts = [
+        wording.counted(addition.added, "new post"),
+        f"{addition.known:,} known" if addition.known else "",
+    ]
+    if addition.first and addition.last:
+        facts.append(
+            wording.days_name(*(datetime.fromisoformat(t).date() for t in (addition.first, addition.last)))
+        )
+    day = datetime.fromisoformat(addition.added_at).astimezone().date()
+    facts += [(addition.layout and f"{addition.layout} export") or "", f"added {wording.days_name(day, day)}"]
+    return " · ".join(filter(None, facts))
+
+
+def _confirm_take_back(session: Session, project: Project, addition: Addition) -> None:
+    st.write("Its posts leave the project, but for any that a later export also holds.")
+    if st.button("Take it back", f"take-back-{addition.posts_file}", type="primary"):
+        with errors_shown():
+            take_back(project, addition.number)
+            session.state.reset("dropped", "periods")
+            st.rerun()
+
+
+def _model(session: Session) -> None:
+    state, project = session.state, session.project
+    st.subheader("Model")
+    st.caption(
+        f"Every post's sentiment is from {literal(project.model)}. Themes, emotions and targets always come "
+        "from the shipped compact."
+    )
+    state.next_model = state.next_model or (project.model_name if session.model else DEFAULT_MODEL)
+    model = choose_model(state, "next_model", "Score with")
+    if (
+        model
+        and model.identity != project.model
+        and st.button(f"Score every post with {literal(model.name)}", type="primary")
+    ):
+        switch_model(session, model, state.next_model)
+    last = next((job for job in project_jobs(project) if job.task == backlog.RESCORE_TASK), None)
+    if last and last.status in ("failed", "cancelled"):
+        job_panel(last.id, curves=False)
+
+
+def _name(session: Session) -> None:
+    project = session.project
+    st.subheader("Name")
+    st.caption("Every change is saved as you make it. The Library exports and deletes projects.")
+    typed = st.text_input("Project name", project.name, key=f"rename-{project.id}-{project.name}")
+    if typed.strip() != project.name:
+        with errors_shown():
+            session.state.project = rename_project(project, typed)
+            st.rerun()

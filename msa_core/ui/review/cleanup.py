@@ -1,0 +1,193 @@
+"""Clean-up: flagged groups, off-topic posts and those like them, and the rules in force."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from msa_core.analysis import cleanup, wording
+from msa_core.analysis.cleanup import Group
+from msa_core.analysis.rules import Rule
+from msa_core.analysis.selection import Selection
+from msa_core.analysis.view import View
+from msa_core.projects.choices import OFF_TOPIC, add_rules, project_rules, remove_rule
+from msa_core.ui.analyse.drilldown import drilldown_button
+from msa_core.ui.analyse.session import Session, once
+from msa_core.ui.common.messages import literal
+
+_KINDS = {
+    "campaign": "One template, varied",
+    "duplicates": "Near-duplicates",
+    "flood": "An account that floods",
+}
+_SHOWN, _OFFERED = 12, 8
+_MAX_POSTS_UNASKED = 50_000  # Past this, the first screen does not wait for the search.
+_MIN_NOTICED_SHARE = 0.02
+
+
+def cleanup_section(session: Session, view: View) -> None:
+    """Show what could be set aside, then what is."""
+    with st.spinner("Looking for campaigns, copies and floods"):
+        groups = _waiting_groups(session)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Flagged", width="stretch")
+        if len(groups) > 1:
+            rules = [group.rule for group in groups]
+            label = (
+                f"Set all {len(groups)} aside (net {wording.signed(cleanup.effect(view, _rows(groups)), 1)})"
+            )
+            st.button(label, on_click=add_rules, args=(session.project, *rules))
+    if not groups:
+        st.caption(
+            "No templated campaign, run of near-duplicates or flooding account is left in these posts."
+        )
+    pages = -(-len(groups) // _SHOWN)
+    page = st.pagination(pages, key=f"flagged-page-{pages}") if pages > 1 else 1
+    for group in groups[(page - 1) * _SHOWN : page * _SHOWN]:
+        _flagged(session, view, group)
+    _off_topic(session, view)
+    _in_force(session, view)
+
+
+def flagged_words(session: Session, view: View) -> str:
+    """Say in a few words that flagged posts are being counted, or return "" if they are too few to matter."""
+    if len(view.everything) > _MAX_POSTS_UNASKED or session.live.backlog.unscored:
+        return ""
+    rows = view.posts.index.intersection(_rows(_waiting_groups(session)).tolist())
+    if not len(rows) or len(rows) < _MIN_NOTICED_SHARE * len(view.posts):
+        return ""
+    effect = wording.signed(cleanup.effect(view, rows))
+    return f"Clean up {wording.counted(len(rows), 'flagged post')} (net {effect})"
+
+
+def _waiting_groups(session: Session) -> list[Group]:
+    groups = session.live.for_posts("flagged", partial(cleanup.flagged_groups, session.analysis))
+    counted = session.analysis.posts["set_aside"].isna().to_numpy()
+    return [
+        group
+        for group in groups
+        if counted[group.rows].any() and group.rule not in project_rules(session.project)
+    ]
+
+
+def _rows(groups: Sequence[Group]) -> np.ndarray:
+    return np.unique(np.concatenate([np.zeros(0, int), *(group.rows for group in groups)]))
+
+
+def _effect(view: View, rows: np.ndarray) -> str:
+    points = cleanup.effect(view, rows)
+    if abs(points) < 0.05:
+        return "net sentiment is the same"
+    return f"net sentiment is {abs(points):.1f} points {'higher' if points > 0 else 'lower'}"
+
+
+def _quotes(view: View, rows: Sequence[int]) -> str:
+    texts = view.everything["text"].loc[list(rows)]
+    return "".join(
+        f'<div class="msa-english" dir="auto">{escape(wording.excerpt(text, 200))}</div>' for text in texts
+    )
+
+
+def _flagged(session: Session, view: View, group: Group) -> None:
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            facts = f"{_KINDS[group.kind]}. Without them, {_effect(view, group.rows)}."
+            st.markdown(f"**{literal(group.name)}**  \n:small[:gray[{facts}]]", width="stretch")
+            posts = view.posts[view.posts.index.isin(group.rows)]
+            drilldown_button(
+                f":primary[{wording.counted(len(group.rows))}]",
+                f"read-{group.name}",
+                partial(Selection, group.name, posts),
+            )
+            st.button(
+                "Set aside",
+                f"aside-{group.name}",
+                on_click=add_rules,
+                args=(session.project, group.rule),
+                type="primary",
+            )
+        st.html(_quotes(view, group.examples[:3]))
+
+
+def _off_topic(session: Session, view: View) -> None:
+    project, posts = session.project, view.everything
+    st.subheader("Off-topic posts and authors")
+    rules = {(rule.kind, rule.name): rule for rule in project_rules(project)}
+    if session.analysis.has("author"):
+        _exclude_author(session, view)
+    marked = rules.get((OFF_TOPIC.kind, OFF_TOPIC.name))
+    if marked is None:
+        st.caption(
+            "Mark a post as off-topic with :material/block: on Analyse. Those like it are then offered here."
+        )
+        return
+    rows = np.flatnonzero(posts["text"].isin(marked.values))
+    stamp = project.rules, session.live.backlog.unread
+    like = session.live.for_posts(
+        "like the off-topic",
+        lambda: cleanup.similar_posts(session.analysis, rows.tolist(), session.live.vectors(), _OFFERED),
+        stamp,
+    )
+    st.caption(f"Like the {wording.counted(len(marked.values))} that you marked{':' if like else ': none.'}")
+    for row in like:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(_quotes(view, [row]))
+            rule = Rule.posts([posts["text"].loc[row]])
+            st.button(
+                "Off-topic too", f"off-{posts['key'].loc[row]}", on_click=add_rules, args=(project, rule)
+            )
+    if (rule := Rule.like(marked.values)) not in rules.values():
+        st.button(
+            "Set aside all that are close to them, in later exports too",
+            on_click=add_rules,
+            args=(project, rule),
+        )
+
+
+def _exclude_author(session: Session, view: View) -> None:
+    counts = once(view, _author_counts)
+    key = f"exclude-{len(session.project.rules)}"
+
+    def chosen() -> None:
+        if name := st.session_state[key]:
+            add_rules(session.project, Rule.author(name))
+
+    st.selectbox(
+        "Set aside an author", list(counts), None, lambda name: f"{name} ({counts.get(name, 0):,})", key,
+        on_change=chosen, placeholder="Choose or type a name", accept_new_options=True, width=340,
+    )  # fmt: skip
+
+
+def _author_counts(view: View) -> dict[str, int]:
+    return {str(name): count for name, count in view.posts["author"].value_counts().head(200).items()}
+
+
+def _in_force(session: Session, view: View) -> None:
+    rules = project_rules(session.project)
+    if not rules:
+        return
+    st.subheader("Set aside")
+    st.caption("These rules apply to later exports too, and the report states them.")
+    for rule in rules:
+        posts = view.aside[view.aside["set_aside"] == rule.name]
+        effect = _effect(view, posts.index.to_numpy())
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{literal(rule.name)}**  \n:small[:gray[Without them, {effect}.]]",
+                width="stretch",
+            )
+            drilldown_button(
+                f":primary[{wording.counted(len(posts))}]",
+                f"aside-read-{rule.kind}-{rule.name}",
+                partial(Selection, rule.name, posts),
+            )
+            st.button(
+                "Bring back",
+                f"back-{rule.kind}-{rule.name}",
+                on_click=remove_rule,
+                args=(session.project, rule),
+            )

@@ -1,0 +1,39 @@
+"""What a browser tab has chosen on Review."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msa_core.analysis.draws import Answer
+from msa_core.ui.analyse.state import AnalyseState
+from msa_core.ui.common.state import State, in_address
+
+Task = Literal["Audit", "Correct", "Clean-up"]
+
+
+@dataclass
+class ReviewState(State):
+    """The task, its list, and what this tab can undo. Posts are named by their lasting ``key``."""
+
+    project: str = in_address("")
+    task: Task = in_address("Audit")
+    followed: str = ""
+    aim: tuple[str, str] | None = None
+    queue: str = ""
+    langs: list[str] = field(default_factory=list)
+    skipped: set[int] = field(default_factory=set)
+    corrected: list[tuple[int, str | None]] = field(default_factory=list)
+    audited: list[Answer] = field(default_factory=list)
+
+    def lead(self, analyse: AnalyseState) -> None:
+        """Open on both pages a project that Review's own address names."""
+        if self.project and self.project != self.followed and self.project != analyse.project:
+            analyse.leave()
+            analyse.project = self.project
+
+    def follow(self, analyse: AnalyseState) -> None:
+        """Show the project that Analyse has open, and forget what belonged to another."""
+        if analyse.project != self.followed:
+            self.reset("aim", "langs", "skipped", "corrected", "audited")
+        self.project = self.followed = analyse.project
