@@ -12,17 +12,17 @@ import pandas as pd
 from msa_core.analysis import wording
 from msa_core.analysis.comparison import ALL, differences_between
 from msa_core.analysis.dimensions import DIMENSIONS, EXCLUSIVE, NO_THEME
-from msa_core.analysis.estimates import ALPHA, net_difference, totals
-from msa_core.analysis.periods import TwoPeriods
+from msa_core.analysis.estimates import ALPHA, net_difference
+from msa_core.analysis.periods import Span, TwoPeriods
 from msa_core.analysis.selection import Selection
-from msa_core.analysis.trend import STEPS, between
+from msa_core.analysis.trend import between
 from msa_core.analysis.view import View
 from msa_core.analysis.volume import Spike, share_changes
 
 MAX_REASONS = 3
 MIN_PART = 0.2  # Of a change, what a group must have made to be a reason.
+MIN_OPINION_RATIO = 2  # Of a group's change of opinion to the other groups'.
 MIN_SPIKE_PART = 0.4
-Span = tuple[pd.Timestamp, pd.Timestamp]
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,13 @@ def period_change(view: View) -> PeriodChange | None:
     if (two := view.two_periods) is None:
         return None
     kinds = view.varied([kind for kind in DIMENSIONS if kind != "emotion"])
+    spans = two.spans()
     table = differences_between(
-        {ALL: two.sides(view.members())} | {k: two.sides(view.members(k)) for k in kinds}
+        {kind or ALL: [view.between(kind, *span) for span in spans] for kind in (None, *kinds)}
     )
     if table.empty:
         return None
     row = table.iloc[0]
-    spans = [
-        (pd.Timestamp(first), pd.Timestamp(last) + STEPS["day"]) for first, last in (two.first, two.second)
-    ]
     reasons = change_reasons(view, *spans) if row["differs"] else []
     sentence = wording.period_sentence(row, two)
     return PeriodChange(two, row["before"], row["after"], bool(row["differs"]), sentence, reasons, table)
@@ -110,15 +108,13 @@ def change_reasons(view: View, before: Span, after: Span) -> list[Reason]:
             continue
         splits[kind] = table[["mix", "opinion"]].sum()
         named = table.drop(["", NO_THEME], errors="ignore")
+        # An opinion that moved alike in every group is no reason to name one of them.
+        share = named[["share_before", "share_after"]].mean(axis=1)
+        others = (splits[kind]["opinion"] - named["opinion"]) / (1 - share)
+        alone = (named["opinion"] / share - MIN_OPINION_RATIO * others) / change > 0
         for cause in ("mix", "opinion"):
             part = named[cause] / change
-            # A cause that every group shares is no reason to name one of them.
-            alone = (
-                part > 1.25 * named[["share_before", "share_after"]].mean(axis=1)
-                if cause == "opinion"
-                else True
-            )
-            chosen = named[(part >= MIN_PART) & (named[f"{cause}_p"] < ALPHA) & alone]
+            chosen = named[(part >= MIN_PART) & (named[f"{cause}_p"] < ALPHA) & (alone | (cause == "mix"))]
             candidates += [(part[name], kind, name, cause, row) for name, row in chosen.iterrows()]
     if not splits:
         return []
@@ -164,9 +160,8 @@ def spike_reasons(view: View, spike: Spike, around: Span) -> list[Reason]:
 
 def _sides(view: View, kind: str, *spans: Span) -> tuple[Sequence[pd.DataFrame], Sequence[pd.DataFrame]]:
     """Return the totals of the same groups in each span, and those of all the posts that could be in one."""
-    sides = [totals(between(view.members(kind), *span), [kind]) for span in spans]
-    read = view.read([kind])
-    return sides[0].align(sides[1], fill_value=0.0), [totals(between(read, *span)) for span in spans]
+    first, second = (view.between(kind, *span).copy() for span in spans)
+    return first.align(second, fill_value=0.0), [view.between(kind, *span, whole=True) for span in spans]
 
 
 def _moved_posts(

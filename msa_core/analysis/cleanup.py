@@ -73,9 +73,14 @@ def effect(view: View, rows: Sequence[int] | Array | pd.Index) -> float:
 
     They may be set aside already.
     """
-    posts, aside = (frame[["score", "weight"]].dropna() for frame in (view.posts, view.aside))
-    sides = posts[~posts.index.isin(rows)], pd.concat([posts, aside[aside.index.isin(rows)]])
-    without, including = (np.average(s["score"], weights=s["weight"]) if len(s) else np.nan for s in sides)
+    posts, aside = view.posts, view.aside.loc[view.aside.index.intersection(rows)]
+    every, inside, outside = (
+        np.array([(each["score"] * each["weight"]).sum(), each["weight"][each["score"].notna()].sum()])
+        for each in (posts, posts[["score", "weight"]].loc[posts.index.intersection(rows)], aside)
+    )
+    without, including = (
+        net / weight if weight > 1e-9 else np.nan for net, weight in (every - inside, every + outside)
+    )
     return float(np.nan_to_num(100 * (without - including)))
 
 

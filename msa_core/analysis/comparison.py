@@ -1,6 +1,6 @@
 """Significance tests between groups of posts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -24,12 +24,11 @@ def differences(view: View, kind: str | None = None) -> pd.DataFrame:
     """
     kinds = [each for each in view.dimensions if each != "emotion"] or ["lang"]
     families: list[Family] = [
-        (each, None, None, totals(view.members(each), [each]).drop(NO_THEME, errors="ignore"))
-        for each in kinds
+        (each, None, None, view.totals(each).drop(NO_THEME, errors="ignore")) for each in kinds
     ]
     for outer in ("brand", "keyword"):
         if outer in kinds and len(view.sizes("lang")) > 1:
-            families += _languages_within(view.members(outer, "lang"), outer)
+            families += _languages_within(view.totals(outer, "lang"), outer)
     tested = _pairs(families)
     return tested if kind is None else tested[tested["kind"] == kind]
 
@@ -44,23 +43,25 @@ def group_differences(by_topic: pd.DataFrame, posts: pd.DataFrame) -> pd.DataFra
     plain = [
         (kind, None, None, totals(frame, [kind])) for kind, frame in (("lang", posts), ("topic", by_topic))
     ]
-    return _pairs([*plain, *_languages_within(by_topic, "topic")])
+    return _pairs([*plain, *_languages_within(totals(by_topic, ["topic", "lang"]), "topic")])
 
 
 def period_differences(posts: Sides, by_topic: Sides) -> pd.DataFrame:
     """Test two periods overall, in each language and in each topic. ``kind`` and ``group`` name a row."""
-    return differences_between({ALL: posts, "lang": posts, "topic": by_topic})
+    kinds = {ALL: (posts, []), "lang": (posts, ["lang"]), "topic": (by_topic, ["topic"])}
+    return differences_between(
+        {kind: [totals(each, by) for each in two] for kind, (two, by) in kinds.items()}
+    )
 
 
-def differences_between(sides: Mapping[str, Sides]) -> pd.DataFrame:
-    """Test two sets of posts against each other in each group of each kind, as one family.
+def differences_between(sides: Mapping[str, Sequence[pd.DataFrame]]) -> pd.DataFrame:
+    """Test the totals of two sets of posts against each other in each group of each kind, as one family.
 
     The kind ``ALL`` is the posts as a whole. That is the first question, so it is tested on its own.
     """
     parts = []
-    for kind, frames in sides.items():
-        by = [] if kind == ALL else [kind]
-        first, second = totals(frames[0], by).align(totals(frames[1], by), fill_value=0.0)
+    for kind, sums in sides.items():
+        first, second = sums[0].align(sums[1], fill_value=0.0)
         counts = {"posts_before": first["posts"].astype(int), "posts_after": second["posts"].astype(int)}
         part = net_difference(first, second).assign(kind=kind, group=first.index.astype(str), **counts)
         part = part[first["scored"] + second["scored"] > 0]
@@ -70,9 +71,9 @@ def differences_between(sides: Mapping[str, Sides]) -> pd.DataFrame:
     return pd.concat([_judged(tests[(tests["kind"] == ALL) == whole]) for whole in (True, False)])
 
 
-def _languages_within(posts: pd.DataFrame, kind: str) -> list[Family]:
-    cells = totals(posts, [kind, "lang"]).groupby(level=0, observed=True)
-    return [("lang", kind, str(name), sums.droplevel(0)) for name, sums in cells]
+def _languages_within(sums: pd.DataFrame, kind: str) -> list[Family]:
+    cells = sums.groupby(level=0, observed=True)
+    return [("lang", kind, str(name), own.droplevel(0)) for name, own in cells]
 
 
 def _pairs(families: Iterable[Family]) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from msa_core.storage import Array
 
 MIN_OWN_POSTS = 5  # With fewer, an author is taken to be like authors in general.
 MAX_VOICE = 5  # No author counts in a test for more than this many typical authors.
+_NEARLY_WHOLE = 0.99  # A voice above this widens an interval too little to work out.
 
 
 def with_voices(posts: pd.DataFrame) -> pd.DataFrame:
@@ -49,7 +50,7 @@ def pair_weights(posts: pd.DataFrame, weight: Array, cell: Array, cells: int) ->
     """
     if "voice" not in posts:
         return np.zeros(cells)
-    rows = np.flatnonzero((posts["voice"].to_numpy() < 1) & (weight > 0))
+    rows = np.flatnonzero((posts["voice"].to_numpy() < _NEARLY_WHOLE) & (weight > 0))
     repeat, author, correlation = (
         posts[name].to_numpy()[rows] for name in ("repeat", "author_code", "correlation")
     )

@@ -62,9 +62,17 @@ def cells_of(posts: pd.DataFrame, by: Sequence[str]) -> tuple[Array, pd.Index]:
     """Return each post's place among the sorted groups, and those. A post in none gets the next place."""
     if not by:
         return np.zeros(len(posts), int), pd.RangeIndex(1)
-    groups = posts.groupby(list(by), observed=True)
-    index = groups.size().index
-    return groups.ngroup().fillna(len(index)).to_numpy(int), index
+    codes, names = zip(*(posts[column].factorize(sort=True) for column in by), strict=True)
+    shape, named = [len(each) + 1 for each in names], np.min(codes, axis=0) >= 0
+    joined = np.where(named, np.ravel_multi_index(codes, shape, "wrap"), np.prod(shape))
+    cell, found = pd.factorize(joined, sort=True)
+    places = np.unravel_index(found[found < np.prod(shape)], shape)
+    levels = [_plain(each)[at].rename(column) for each, at, column in zip(names, places, by, strict=True)]
+    return cell, levels[0] if len(by) == 1 else pd.MultiIndex.from_arrays(levels)
+
+
+def _plain(names: pd.Index) -> pd.Index:
+    return names.astype(names.categories.dtype) if isinstance(names, pd.CategoricalIndex) else names
 
 
 def estimates(sums: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from msa_core.analysis import wording
 from msa_core.analysis.dimensions import NO_THEME
-from msa_core.analysis.estimates import ALPHA, cells_of, holm, net_difference, summarise, totals
+from msa_core.analysis.estimates import ALPHA, cells_of, estimates, holm, net_difference
 from msa_core.analysis.model_error import MIN_LABELLED, corrected
 from msa_core.analysis.selection import Selection
 from msa_core.analysis.usual_error import usual_error_sentence
@@ -35,7 +35,7 @@ class Headline:
 def headline(view: View) -> Headline:
     """Return the headline."""
     own = view.overall
-    audited, found = audited_estimates(view, view.posts)
+    audited, found = audited_estimates(view, view.members())
     if found:
         note = (
             f"Corrected by {wording.counted(audited, 'audited post')}, so these intervals cover the model's "
@@ -65,7 +65,9 @@ def audited_estimates(view: View, posts: pd.DataFrame) -> tuple[int, dict[str, f
     if count < MIN_LABELLED or view.settings.sentiments:
         return count, None
     if view.settings.toward is None:
-        predicted = view.everything[["p_negative", "p_positive"]].to_numpy(float)[posts.index]
+        predicted = np.column_stack(
+            [view.everything[name].to_numpy(float)[posts.index] for name in ("p_negative", "p_positive")]
+        )
     else:
         predicted = np.column_stack([posts["score"] < 0, posts["score"] > 0]).astype(float)
     return count, corrected(posts, predicted, sample)
@@ -79,10 +81,8 @@ def breakdown(view: View, kind: str) -> pd.DataFrame:
     """
     table = _cells(view, [kind]).sort_values("posts", ascending=False, kind="stable")
     if (two := view.two_periods) and len(table):
-        sides = [
-            totals(side, [kind]).reindex(table.index, fill_value=0) for side in two.sides(view.members(kind))
-        ]
-        wholes = [totals(side) for side in two.sides(view.read([kind]))]
+        sides = [view.between(kind, *span).reindex(table.index, fill_value=0) for span in two.spans()]
+        wholes = [view.between(kind, *span, whole=True) for span in two.spans()]
         nets, shares = net_difference(*sides), share_changes(sides, wholes)
         moved = holm(np.r_[shares["p"], nets["p"]]).reshape(2, -1) < ALPHA
         table = table.assign(
@@ -110,14 +110,14 @@ def cell_posts(view: View, names: Mapping[str, str]) -> Selection:
 
 def _cells(view: View, kinds: Sequence[str]) -> pd.DataFrame:
     posts = view.members(*kinds)
-    table = summarise(posts, kinds)
+    table = estimates(view.totals(*kinds))
     table = table.assign(share=table["posts"] / max(len(view.read(kinds)), 1), audited=0, corrected=False)
     if len(view.audited) and "target" not in kinds:
         cell = cells_of(posts, kinds)[0]
         counts = np.bincount(cell, view.audited.truth[posts.index] >= 0, len(table))[: len(table)]
         table["audited"] = counts.astype(int)
         for place in np.flatnonzero(counts >= MIN_LABELLED):
-            if found := audited_estimates(view, posts[cell == place])[1]:
+            if found := audited_estimates(view, posts.drop(columns=kinds)[cell == place])[1]:
                 for name in table.columns.intersection(list(found)):
                     table.iloc[place, table.columns.get_loc(name)] = found[name]
                 table.iloc[place, table.columns.get_loc("corrected")] = True

@@ -123,7 +123,8 @@ def sentiment_drivers(view: View, lang: str) -> Contrast:
 
 
 def _worst_time(timeline: Timeline) -> list[Finding]:
-    if timeline.view.members("topic")["topic"].nunique() < 2:
+    view = timeline.view
+    if len(view.totals("keyword" if view.settings.keywords else "brand")) < 2:
         return []
     return [
         Finding(

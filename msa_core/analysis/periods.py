@@ -13,6 +13,7 @@ from msa_core.analysis.trend import STEPS, between
 from msa_core.errors import MsaError
 
 Days = tuple[date, date]  # The first and the last, both included.
+Span = tuple[pd.Timestamp, pd.Timestamp]  # From the first moment, up to but not at the second.
 MIN_PERIOD_POSTS = 20
 _STRAYS = 0.05  # An export often holds a few older posts, which do not make its period longer.
 
@@ -88,10 +89,14 @@ class TwoPeriods:
         """Return the four ISO dates that settings store."""
         return [day.isoformat() for day in (*self.first, *self.second)]
 
+    def spans(self) -> list[Span]:
+        """Return the moments at which each period starts and ends."""
+        return [
+            (pd.Timestamp(first), pd.Timestamp(last) + STEPS["day"])
+            for first, last in (self.first, self.second)
+        ]
+
     def sides(self, posts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the posts of each period."""
-        first, second = (
-            between(posts, pd.Timestamp(start), pd.Timestamp(end) + STEPS["day"])
-            for start, end in (self.first, self.second)
-        )
+        first, second = (between(posts, *span) for span in self.spans())
         return first, second

@@ -14,9 +14,10 @@ from msa_core.analysis import matching
 from msa_core.analysis.dependence import with_voices
 from msa_core.analysis.dimensions import DIMENSIONS, MAX_GROUPS, NO_THEME, TOWARD
 from msa_core.analysis.draws import Sample
-from msa_core.analysis.estimates import summarise
+from msa_core.analysis.estimates import estimates, totals
 from msa_core.analysis.periods import TwoPeriods, local_times
 from msa_core.analysis.scored import WEIGHTS, Analysis, scores_of
+from msa_core.analysis.trend import between
 from msa_core.errors import MsaError
 from msa_core.labels import EMOTION_THRESHOLD, EMOTIONS
 
@@ -78,6 +79,7 @@ class View:
         self.everything = analysis.posts
         self._filters = self.settings.separated()
         self._members: dict[str, pd.DataFrame] = {}
+        self._totals: dict[tuple[Any, ...], pd.DataFrame] = {}
         self._sizes: dict[str, pd.Series] = {}
         when = local_times(self.everything["time"], self.settings.zone, self.settings.written_in)
         posts = self.everything.assign(when=when, weight=self._weights())
@@ -116,7 +118,7 @@ class View:
     @cached_property
     def overall(self) -> pd.Series:
         """Return the estimates for all the posts, uncorrected by any audit."""
-        return summarise(self.posts).iloc[0]
+        return estimates(self.totals()).iloc[0]
 
     @cached_property
     def dimensions(self) -> list[str]:
@@ -194,9 +196,31 @@ class View:
             self._members[key] = posts.rename(columns=dict(zip(resolved, kinds, strict=True)))
         return self._members[key]
 
+    def totals(self, *kinds: str) -> pd.DataFrame:
+        """Return the totals of the :meth:`members` of these kinds."""
+        if kinds not in self._totals:
+            self._totals[kinds] = totals(self.members(*kinds), kinds)
+        return self._totals[kinds]
+
+    def between(
+        self, kind: str | None, start: pd.Timestamp, end: pd.Timestamp, whole: bool = False
+    ) -> pd.DataFrame:
+        """Return the totals from ``start`` up to ``end`` of each group of a kind, or of all posts for none.
+
+        With ``whole``, they are one row for all that :meth:`read` gives.
+        """
+        kinds = [kind] if kind and not whole else []
+        partly = whole and kind == "theme" and self.posts["theme"].hasnans
+        key = (*kinds, start, end, partly)
+        if key not in self._totals:
+            posts = self.read(["theme"]) if partly else self.members(*kinds)
+            self._totals[key] = totals(between(posts, start, end), kinds)
+        return self._totals[key]
+
     def read(self, kinds: Sequence[str]) -> pd.DataFrame:
         """Return the posts that a group's share is of: all, but for those with no theme assigned yet."""
-        return self.members()[self.posts["theme"].notna()] if "theme" in kinds else self.members()
+        partly = "theme" in kinds and self.posts["theme"].hasnans
+        return self.members()[self.posts["theme"].notna()] if partly else self.members()
 
     def _resolved(self, kind: str) -> str:
         return kind if kind != "topic" else "keyword" if self.settings.keywords else "brand"
@@ -208,6 +232,8 @@ class View:
         sizes = self.sizes(kind)
         if len(sizes) <= MAX_GROUPS and sizes.sum() == len(self.posts):
             return posts
+        if len(sizes) <= MAX_GROUPS:
+            return posts[posts[kind].notna()]
         return posts[posts[kind].isin([*sizes.drop(NO_THEME, errors="ignore").index[:MAX_GROUPS], NO_THEME])]
 
     def _stacked(self, posts: pd.DataFrame, kind: str) -> pd.DataFrame:

@@ -91,8 +91,10 @@ def period_name(start: pd.Timestamp, step: str) -> str:
 
 
 def days_name(first: date, last: date) -> str:
-    """Format a date range as ``2 Nov 2026 to 9 Nov 2026``, or as its one day."""
-    return " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (first, last)))
+    """Format a date range as ``2–9 Nov 2026`` or ``26 Oct–1 Nov 2026``, or as its one day."""
+    start, end = (f"{day.day} {day:%b %Y}".split() for day in (first, last))
+    differing = max((place + 1 for place in range(3) if start[place] != end[place]), default=0)
+    return "–".join(filter(None, (" ".join(start[:differing]), " ".join(end))))
 
 
 def span_name(start: pd.Timestamp, end: pd.Timestamp) -> str:

@@ -27,7 +27,7 @@ def test_a_newcomer_is_mix_and_a_change_of_heart_is_opinion():
     table = contributions(newcomer, "brand", *WEEKS)
     change = period_change(newcomer)
     assert table[["mix", "opinion"]].to_numpy().sum() == pytest.approx(change.after - change.before)
-    assert change.sentence.startswith("9 Mar 2026 to 15 Mar 2026: net sentiment −3") and change.differs
+    assert change.sentence.startswith("9–15 Mar 2026: net sentiment −3") and change.differs
     assert change.reasons[0].sentence.startswith("Mix: posts about Nadir, which stand at −")
     assert len(change.reasons) == 2 and len(change.reasons[0].select().posts) == 400
 
@@ -87,3 +87,10 @@ def test_noise_quiet_weekends_and_busy_evenings_are_not_spikes():
         assert not find_spikes(pd.Series(1 + rng.poisson(4, 56), days), "day")
         assert not find_spikes(pd.Series(rng.poisson(np.where(days.day_of_week < 5, 900, 300)), days), "day")
         assert not find_spikes(pd.Series(rng.poisson(np.where(hours.hour == 20, 400, 50)), hours), "hour")
+
+
+def test_a_fall_that_every_group_shares_names_none():
+    rng = np.random.default_rng(0)
+    view = View(joined(crowd(rng, 900, GLAD, (0, 7)), crowd(rng, 900, ANGRY, (7, 14))))
+    (split,) = period_change(view).reasons
+    assert split.sentence.startswith("In all, the changed mix of brands made")

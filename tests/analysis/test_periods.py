@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from msa_core.analysis.periods import TwoPeriods
+from msa_core.analysis.wording import days_name
 from msa_core.errors import MsaError
 
 
@@ -25,3 +26,11 @@ def test_the_halves_never_leave_a_period_without_a_day():
 def test_impossible_periods_are_refused(days, message):
     with pytest.raises(MsaError, match=message):
         TwoPeriods.from_days([f"2026-03-0{day}" for day in days])
+
+
+def test_a_range_of_days_says_once_what_its_ends_share():
+    last = pd.Timestamp("2026-01-09")
+    names = [
+        days_name(first, last) for first in times("2026-01-09", "2026-01-02", "2025-12-09", "2025-01-09")
+    ]
+    assert names == ["9 Jan 2026", "2–9 Jan 2026", "9 Dec 2025–9 Jan 2026", "9 Jan 2025–9 Jan 2026"]

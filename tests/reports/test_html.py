@@ -29,7 +29,7 @@ def test_the_report_names_the_model_the_filters_and_the_answer_and_loads_nothing
     page = Page(html_report(View(analysis, settings), WordModel()))
     for words in (
         analysis.model, "Search: -so", "Acme had the worst day: Thu 5 Mar 2026", "lost my bag",
-        "in 2 Mar 2026 to 4 Mar 2026: a fall beyond chance.", "Top authors",
+        "in 2–4 Mar 2026: a fall beyond chance.", "Top authors",
     ):  # fmt: skip
         assert words in page.text
     assert page.addresses == [] and "mark" in page.tags
