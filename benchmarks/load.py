@@ -38,7 +38,7 @@ SHOWN = """posts => {
 async def open_session(browser: Browser, url: str) -> Page:
     page = await (await browser.new_context(reduced_motion="reduce")).new_page()
     page.set_default_timeout(120_000)
-    await page.goto(f"{url}/?model=starter")
+    await page.goto(f"{url}/?model=starter&emotions=false")
     await page.locator(".msa-post").first.wait_for()
     return page
 
@@ -52,7 +52,7 @@ async def classify(page: Page, session: int, requests: int, pause: float) -> lis
         posts = [text.format(f"{session}{request:02}{row}") for row, (text, _) in enumerate(chosen)]
         await page.get_by_role("textbox", name="Posts").fill("\n".join(posts))
         started = time.perf_counter()
-        await page.get_by_role("textbox", name="Posts").press("Control+Enter")
+        await page.get_by_role("textbox", name="Posts").blur()
         await page.wait_for_function(SHOWN, arg=posts, polling=50)
         seconds.append(time.perf_counter() - started)
         answers = await page.locator(".msa-verdict .msa-badge:first-child").all_text_contents()

@@ -13,18 +13,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 from dashboard import made_posts
 
+from msa_core.analysis.figures import headline
 from msa_core.analysis.view import Settings, View
 from msa_core.projects.opening import open_posts
 
 FILTERS = {
     "no filter": Settings(),
     "one language": Settings(langs=["ja"]),
-    "one brand's week": Settings(topics=["Brand A"], first_day="2026-11-09", last_day="2026-11-15"),
+    "one brand's week": Settings(brands=["Brand A"], first_day="2026-11-09", last_day="2026-11-15"),
     "a search": Settings(search="love OR 好き"),
 }
 
@@ -37,6 +40,15 @@ def command_cost(*arguments: object) -> tuple[float, float]:
     if status:
         raise SystemExit(f"{' '.join(command)} failed.")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+
+
+@contextmanager
+def measured(step: str) -> Iterator[None]:
+    """Print the CPU seconds of a step in this process, and the peak memory so far."""
+    started = time.process_time()
+    yield
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    print(f"| {step} | {time.process_time() - started:.2f} | {peak:,.0f} |", flush=True)
 
 
 def write_exports(data: Path, folder: Path, held: int, added: int) -> None:
@@ -68,24 +80,19 @@ def main() -> None:
         week = folder / "week.csv"
         costs = {
             f"Add {arguments.posts:,} posts": ("project", "add", "large", *sorted(folder.glob("?.csv"))),
+            "Report on them, for the first time": ("report", "large", "--json"),
             f"Classify {arguments.added:,}": ("classify", week, "-o", folder / "scored.parquet"),
             "Add them to an empty project": ("project", "add", "small", week),
             "Add them to the large one": ("project", "add", "large", week),
-            "Take them back": ("project", "undo", "large"),
         }
         print("| step | CPU s | peak MB |\n|---|---|---|")
         for step, command in costs.items():
             print("| {} | {:.1f} | {:,.0f} |".format(step, *command_cost(*command)), flush=True)
-        started = time.process_time()
-        analysis = open_posts("large").analysis
-        steps = {"Open the large one": time.process_time() - started}
+        with measured("Open the large one"):
+            analysis = open_posts("large").analysis
         for name, settings in FILTERS.items():
-            started = time.process_time()
-            View(analysis, settings).overall.to_dict()
-            steps[f"Headline with {name}"] = time.process_time() - started
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-        for step, seconds in steps.items():
-            print(f"| {step} | {seconds:.2f} | {peak:,.0f} |")
+            with measured(f"The headline with {name}"):
+                headline(View(analysis, settings))
         size = sum(path.stat().st_size for path in (folder / "home").rglob("*") if path.is_file())
         print(f"\nThe workspace holds {size / 1e6:,.0f} MB.")
 
