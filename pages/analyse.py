@@ -43,7 +43,7 @@ else:
         with st.container(horizontal=True, vertical_alignment="center", key="sections"):
             st.segmented_control(
                 "Section", get_args(Section), required=True, label_visibility="collapsed", width="stretch",
-                **state.bind("section"),
+                wrap=True, **state.bind("section"),
             )  # fmt: skip
             if view:
                 downloads(session, view)

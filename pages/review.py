@@ -36,7 +36,7 @@ if project and not project.additions:
 elif project:
     session = open_session(analyse, project)
     with work_shown(session):
-        view = whole_view(session)
+        view = whole_view(session, state)
         if state.task == "Clean-up":
             cleanup_section(session, view)
         else:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from msa_core.cli.common import json_option, print_json, terminal_reporter, text_table
-from msa_core.cli.reading import read_options
+from msa_core.cli.reading import print_notes, read_options
 from msa_core.errors import MsaError
 
 if TYPE_CHECKING:
@@ -55,7 +55,9 @@ def add(name: str, files: tuple[str, ...], model: str | None, reading: ReadOptio
         click.echo(f"Scoring every post with {scorer.name}, in place of {project.model_name}.", err=True)
         backlog.rescore(project, scorer, model or DEFAULT_MODEL, terminal_reporter())
     if Path(name).is_file() or Workspace().has("datasets", name):
-        click.echo(f"Note: A file or data set is also named '{name}', and wins in other commands.", err=True)
+        print_notes([f"A file or data set is also named '{name}', and wins in other commands."])
+    if project.zones_note:
+        print_notes([f"{project.zones_note} Analyse can change that, under More."])
     if as_json:
         counts = {count: sum(getattr(each, count) for each in additions) for count in ("added", "known")}
         print_json({**counts, "posts": project.posts})

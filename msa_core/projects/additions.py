@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -29,6 +30,7 @@ def add_export(project: Project, table: PostTable, instead_of: int | None = None
         earlier = [each for each in latest.additions if instead_of is None or each.number < instead_of]
         addition = stored_addition(latest, table, earlier, instead_of)
         if instead_of is not None:
+            _forget(latest, instead_of)
             later = [each for each in latest.additions if each.number > instead_of]
             latest.additions = _recounted(latest, [*earlier, *[addition] * bool(addition.added)], later)
         elif addition.added:
@@ -73,6 +75,7 @@ def take_back(project: Project, number: int) -> Addition:
         place = numbers.index(number)
         taken = latest.additions[place]
         latest.additions = _recounted(latest, latest.additions[:place], latest.additions[place + 1 :])
+        _forget(latest, number)
     return taken
 
 
@@ -119,6 +122,15 @@ def read_originals(project: Project, posts: pd.DataFrame) -> pd.DataFrame:
         return original
     shared = posts[[name for name in _SHARED_COLUMNS if name in posts]].add_prefix("msa_")
     return shared.join(original.drop(columns=shared.columns, errors="ignore"))
+
+
+def _forget(project: Project, number: int) -> None:
+    """Drop what came from an addition that is leaving: copies of its texts, and themes that nobody edited."""
+    unedited = len(project.themes) == 1 and project.themes[0].seen >= number
+    if unedited or not project.additions:
+        project.themes = []
+    for folder in project.folder.glob("results/words-*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _exact_type(arrow_type: pa.DataType) -> pd.ArrowDtype | None:

@@ -20,9 +20,10 @@ from msa_core.projects.catalogue import project_with_id
 from msa_core.projects.parquet import TEXT_KEY
 from msa_core.projects.scoring import model_gone, own_model, pieces, score_posts, scores, use_model, waiting
 from msa_core.projects.store import Project
-from msa_core.themes import MIN_POSTS, SAMPLE_POSTS
+from msa_core.themes import MIN_POSTS, SAMPLE_POSTS, sample_rows
+from msa_core.themes.sample import distinct_rows
 
-TASK, RESCORE_TASK = "project", "rescore"
+TASK = "project"
 _COLUMNS = ["text", "lang", "topic", "key", TEXT_KEY]
 _FIRST_QUICK_POSTS, _FIRST_SLOW_POSTS = 2_000, 100
 _QUICK_POSTS_A_SECOND = 5_000  # Of the starter, and of assigning themes.
@@ -77,18 +78,14 @@ def finish(project: Project, model: Model | None, report: Reporter = silent, fin
         pass
 
 
-def finish_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """Run the job that finishes the project whose id is ``project``."""
+def project_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
+    """Run the job that finishes the ``project`` of this id, or that makes the model ``source`` its own."""
     project = project_with_id(arguments["project"])
-    finish(project, own_model(project), report)
-    return {"posts": project.posts}
-
-
-def rescore_task(arguments: dict[str, Any], folder: Path, report: Reporter) -> dict[str, Any]:
-    """Run the job that scores a project with the model ``source``, and then makes it the project's."""
-    project, model = project_with_id(arguments["project"]), load_model(arguments["source"])
-    rescore(project, model, arguments["source"], report)
-    return {"model": model.identity}
+    if source := arguments.get("source"):
+        rescore(project, load_model(source), source, report)
+    else:
+        finish(project, own_model(project), report)
+    return {"posts": project.posts, "model": project.model}
 
 
 def score(project: Project, model: Model, posts: pd.DataFrame, report: Reporter = silent) -> None:
@@ -157,6 +154,8 @@ def _catch_up(project: Project, posts: pd.DataFrame, report: Reporter) -> None:
 
 
 def _enough_for_themes(project: Project, posts: pd.DataFrame) -> bool:
-    texts = posts[TEXT_KEY].drop_duplicates().to_numpy()[: 100 * MIN_POSTS]
-    sentiments, found = scores(project).lookup(texts, ["sentiment"])
-    return bool(len(texts) - sentiments["sentiment"].null_count + (~found).sum() >= MIN_POSTS)
+    """Return whether the themes' sample has enough different posts, of those that are or may be scored."""
+    sample = posts.iloc[sample_rows(posts)]
+    said, found = scores(project).lookup(sample[TEXT_KEY].to_numpy(), ["sentiment"])
+    readable = sample["text"][~found | said["sentiment"].is_valid().to_numpy()]
+    return len(distinct_rows(readable.fillna("").str.slice(0, 300).tolist())) >= MIN_POSTS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from msa_core.analysis.scored import SAMPLE_TARGETS, SAMPLE_TITLE, sample_table
+from msa_core.analysis.scored import SAMPLE_TARGETS, sample_table
 from msa_core.data import PostTable
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
@@ -23,7 +23,7 @@ from msa_core.projects.store import (
 )
 from msa_core.workspace import Entry, Workspace, checked_name
 
-SAMPLE_ORIGIN = "sample"
+SAMPLE_NAME = "Sample (invented brands)"
 
 
 def project_names() -> list[str]:
@@ -56,21 +56,21 @@ def project_with_id(project_id: str) -> Project:
     raise MsaError("The project has been deleted.", "Choose another.")
 
 
-def make_project(name: str, model: Model, model_source: str, origin: str = "") -> Project:
+def make_project(name: str, model: Model, model_source: str) -> Project:
     """Return the project of this name, making an empty one if there is none."""
     name = checked_name(name)
     if found := find_project(name):
         return found
     with project_lock(name):
         if not has_project(name):
-            write_project(Project(name, model.identity, lasting_source(model_source), origin=origin))
+            write_project(Project(name, model.identity, lasting_source(model_source)))
         return read_project(name)
 
 
 def sample_project(model: Model) -> Project:
     """Return the project of the shipped sample, which is made on first use like any other."""
-    project = make_project(SAMPLE_TITLE, model, model.name, SAMPLE_ORIGIN)
-    if project.origin == SAMPLE_ORIGIN and not project.last_number:
+    project = make_project(SAMPLE_NAME, model, model.name)
+    if not project.last_number:
         with changing(project) as latest:
             latest.targets = {name: list(aliases) for name, aliases in SAMPLE_TARGETS.items()}
         add_export(project, sample_table())

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from msa_core.errors import MsaError
 from msa_core.models.base import RESULT_COLUMNS, Model
-from msa_core.models.loading import load_model
+from msa_core.models.loading import SHIPPED_COMPACT, load_model
 from msa_core.progress import Reporter, silent
 from msa_core.projects.additions import read_posts
 from msa_core.projects.parquet import TEXT_KEY, Results
@@ -90,11 +91,13 @@ def lasting_source(source: str) -> str:
 
 def own_model(project: Project) -> Model | None:
     """Load the model that scored the project, or return None if it is gone or has changed."""
-    try:
-        model = load_model(project.model_source)
-    except MsaError:
-        return None
-    return model if model.identity == project.model else None
+    # The shipped compact lies elsewhere on another machine, and a user's own model may have its name.
+    shipped = [str(SHIPPED_COMPACT)] * (project.model_name == SHIPPED_COMPACT.stem)
+    for source in (project.model_source, *shipped):
+        with suppress(MsaError):
+            if (model := load_model(source)).identity == project.model:
+                return model
+    return None
 
 
 def model_gone(project: Project) -> MsaError:

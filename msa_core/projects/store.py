@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ class Project:
     """A project as it stood when read. Change it only inside :func:`changing`.
 
     ``model`` is the identity of the model whose answers it shows, and ``model_source`` what loads
-    that model. ``origin`` is the hash of the saved analysis or the sample that it was made from.
+    that model. ``origin`` is the hash of the saved analysis that it was made from, if any.
     The last of ``themes`` is in force, and the others are there to undo a change.
     """
 
@@ -104,6 +105,13 @@ class Project:
     def model_name(self) -> str:
         """Return its model's name without the content hash."""
         return self.model.rpartition("@")[0]
+
+    @property
+    def zones_note(self) -> str:
+        """Say how times are read where only some exports state their offset; otherwise return ""."""
+        bare = {datetime.fromisoformat(each.first).tzinfo is None for each in self.additions if each.first}
+        zone = self.settings.get("written_in", "UTC")
+        return f"Some exports state no time zone, and are taken to be in {zone}." if len(bare) > 1 else ""
 
     def file(self, token: str) -> Path:
         """Return the path of a file that the record names."""

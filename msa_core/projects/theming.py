@@ -43,7 +43,7 @@ def find_themes(
     """Find themes in a sample of these scored posts, and make them the project's.
 
     ``within`` describes the filter that chose the posts. ``first`` themes give way to any that another
-    session has stored meanwhile.
+    session has stored meanwhile, and are dropped if some of their posts were taken back.
     """
     posts = with_languages(project, posts)
     sample = posts.iloc[theme_tools.sample_rows(posts)]
@@ -55,9 +55,10 @@ def find_themes(
     found = theme_tools.find_themes(
         sample, embedded, encoder=encoder, ignore=ignore, report=part(report, 0.85, 1)
     )
+    held, seen = project.named_files(), project.last_number
     with changing(project) as latest:
-        if not (first and latest.themes):
-            _store(latest, found, SavedThemes("", new_token(), within, latest.last_number))
+        if not (first and (latest.themes or held - latest.named_files())):
+            _store(latest, found, SavedThemes("", new_token(), within, seen))
     assign_themes(project, as_stated(sample))
 
 
@@ -81,7 +82,8 @@ def undo_themes(project: Project) -> None:
 def mark_seen(project: Project) -> None:
     """Stop looking for new themes among the posts that the project holds now."""
     with changing(project) as latest:
-        latest.themes[-1].seen = latest.last_number
+        for saved in latest.themes[-1:]:
+            saved.seen = latest.last_number
 
 
 def assign_themes(project: Project, posts: pd.DataFrame, report: Reporter = silent) -> None:

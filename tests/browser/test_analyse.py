@@ -54,7 +54,7 @@ def drop(page, **files):
 
 
 def open_sample(page):
-    page.goto("/analyse?project=Sample+posts")
+    page.goto("/analyse?project=Sample+(invented+brands)")
     expect(page.get_by_text("What people talk about")).to_be_visible(timeout=300_000)
     settled(page)
 
@@ -119,7 +119,7 @@ def test_no_figure_is_cut_and_nothing_runs_off_the_screen(page, width):
     cut = """() => [...document.querySelectorAll('[data-testid=stMain], [data-testid=stMetric] p')]
         .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.innerText.slice(0, 40))"""
     assert page.title() == "Analyse · MSA" and page.evaluate(cut) == []
-    page.goto("/review?project=Sample+posts")
+    page.goto("/review?project=Sample+(invented+brands)")
     expect(figure(page, "audited")).to_be_visible()
     assert page.evaluate(cut) == []
 
@@ -128,7 +128,7 @@ def test_review_takes_keys_and_one_answer_for_a_double_click_and_survives_a_relo
     # Texts of its own, so that these corrections touch no other test.
     items = ["kettle", "sofa", "ladder", "teapot", "bicycle", "curtain", "lantern", "pillow"]
     lines = [f"The {item} came on {day}" for item in items for day in ("Monday", "Tuesday", "Friday")]
-    page.goto("/analyse?project=Sample+posts")
+    page.goto("/analyse?project=Sample+(invented+brands)")
     drop(page, parcels="\n".join(lines[:16]), more="\n".join(lines[12:]))
     expect(page.get_by_text("8 new posts, and 4 that the project already had")).to_be_visible()
     expect(page.locator(".st-key-headline-net")).to_contain_text("24 posts")

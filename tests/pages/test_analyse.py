@@ -4,12 +4,13 @@ from datetime import date
 import pytest
 
 from msa_core import jobs, library
+from msa_core.analysis import translation
 from msa_core.analysis.view import Settings
 from msa_core.models.compact.model import CompactModel
 from msa_core.projects import backlog
+from msa_core.projects.catalogue import project_names
 from msa_core.projects.saving import save_analysis
 from msa_core.projects.store import read_project
-from msa_core.ui.analyse import progress
 from msa_core.workspace import Workspace
 from tests.analysis.made import analysis_of
 from tests.pages.analyst import (
@@ -174,7 +175,7 @@ def test_a_large_export_shows_a_sample_first_and_a_job_fills_it_in(app, held_job
     assert "has stopped" in said(app) and len(jobs.list_jobs()) == 1
     click(app, "Go on")
     assert [job.status for job in held_jobs()] == ["done"]
-    assert counted(ran(app)) == 180 and not progress.active_jobs(read_project("study"))
+    assert counted(ran(app)) == 180 and not app.get("progress")
     assert "A new theme" in said(app)
     before = len(table(app, "scorecard"))
     rows = table(click(app, "Add it"), "scorecard")
@@ -206,3 +207,44 @@ def test_a_target_turns_every_figure_into_the_sentiment_toward_it(app):
     ran(app.selectbox(key="analyse.toward").set_value("bags"))
     assert counted(choose(app, "Section", "Summary")) == 45 and figure(app, "Net").startswith("−")
     assert all("toward bags" in card for card in cards(choose(app, "Section", "Posts")))
+
+
+def test_the_wrong_file_leaves_neither_a_project_nor_its_themes(app):
+    drop(ran(app.selectbox(key="analyse.project").set_value("/new")), wrong=week(range(3)))
+    click(app, "Remove file")
+    assert project_names() == ["study"] and "Drop in one export" in said(app)
+    choose(ran(app.selectbox(key="analyse.project").set_value("study")), "Section", "Set-up")
+    click(app, "Take it back")
+    assert not read_project("study").themes and "Drop in one export" in said(app)
+
+
+def test_copies_of_a_few_posts_are_read_though_they_make_no_themes(open_page):
+    texts = [f"RT @user{n}: {'I love it' if n % 2 else 'I am so angry'}" for n in range(60)]
+    app = drop(open_page("analyse", project="/new"), viral=week(range(60), text=texts))
+    assert "different scored posts" in said(choose(app, "Section", "Themes"))
+    assert any("Anger" in card for card in cards(choose(app, "Section", "Posts")))
+
+
+def test_compact_takes_over_only_when_the_job_has_read_every_post(app, held_jobs, monkeypatch):
+    monkeypatch.setattr("msa_core.ui.analyse.progress.MAX_PAGE_SECONDS", 0)
+    monkeypatch.setattr("msa_core.ui.analyse.setup._MAX_PAGE_POSTS", 0)
+    click(drop(app, next=week(range(200, 210))), "Use compact, about")
+    assert "Scored by starter" in said(app) and len(app.get("progress")) == 2
+    assert [job.status for job in held_jobs()] == ["done", "done"]
+    assert "Scored by compact" in said(ran(app)) and counted(app) == 130
+
+
+def test_a_translation_model_is_downloaded_only_after_its_size_is_told(open_page, monkeypatch):
+    ready = set()
+    monkeypatch.setattr(translation, "is_ready", ready.__contains__)
+    monkeypatch.setattr(translation, "missing_bytes", lambda langs: 303e6)
+    monkeypatch.setattr(
+        translation, "translate", lambda texts, langs, *_: ready.update(langs) or ["<i>Awful"]
+    )
+    app = choose(
+        drop(open_page("analyse", project="/new"), ja="text\nこの店の対応は最悪だった\n"), "Section", "Posts"
+    )
+    assert "Word by word" in cards(ran(named(app.toggle, "In English").set_value(True)))[0]
+    assert "Download 303 MB" in said(click(app, "See its size")) and not ready
+    assert "&lt;i&gt;Awful" in cards(click(app, "Download 303 MB"))[0]
+    assert "&lt;i&gt;Awful" in cards(go(app, "review"))[0]

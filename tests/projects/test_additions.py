@@ -103,6 +103,7 @@ def test_layouts_mix_and_keep_their_own_columns():
     scoring.score_project(project, WordModel())
     analysis = open_posts("study").analysis
     assert analysis.posts["time"].iloc[-1] == pd.Timestamp("2026-03-09T00:00Z")
+    assert "Asia/Tokyo" in project.zones_note
     assert analysis.source["addition"].tolist() == [1] * 10 + [2]
     assert analysis.original["msa_text"].notna().all()
     assert str(analysis.original["long"].iloc[-1]) == "1234567890123456789"

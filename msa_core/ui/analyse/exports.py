@@ -11,9 +11,10 @@ from msa_core.analysis.wording import counted
 from msa_core.data import NamedBytes, PostTable
 from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.projects.additions import add_export, take_back
-from msa_core.projects.catalogue import SAMPLE_ORIGIN, free_project_name, make_project
+from msa_core.projects.catalogue import SAMPLE_NAME, free_project_name, make_project
 from msa_core.projects.opening import DEFAULT_MODEL
-from msa_core.projects.store import Project
+from msa_core.projects.store import Project, delete_project
+from msa_core.ui.analyse.opening import NEW
 from msa_core.ui.analyse.preview import early_figures
 from msa_core.ui.analyse.state import AnalyseState, Dropped
 from msa_core.ui.common.messages import errors_shown, literal
@@ -22,7 +23,8 @@ from msa_core.ui.common.upload import show_upload
 from msa_core.ui.common.upload_state import Upload
 
 _HELP = (
-    "One or several files: tables, text files, or exports from Brandwatch, Meltwater, Talkwalker, Sprinklr, "
+    "One or several files, up to 1 GB each: CSV, Excel, JSON, Parquet or text, or exports from "
+    "Brandwatch, Meltwater, Talkwalker, Sprinklr, "
     "weibo-crawler, X, Bluesky or Mastodon. Posts that the project already holds are counted once."
 )
 
@@ -78,13 +80,14 @@ def _switch(state: AnalyseState, project: Project) -> None:
 
 
 def _is_own(project: Project | None) -> bool:
-    return project is not None and project.origin != SAMPLE_ORIGIN
+    return project is not None and project.name != SAMPLE_NAME
 
 
 def _add(state: AnalyseState, project: Project | None, dropped: Dropped, table: PostTable) -> Project:
     if project is None or not _is_own(project):
         name = free_project_name(state.new_name.strip() or PurePath(table.name).stem)
         project = make_project(name, cached_model(DEFAULT_MODEL), DEFAULT_MODEL)
+        dropped.started = True
     addition = add_export(project, table, dropped.number)
     dropped.added_as, dropped.number = dropped.upload.token, addition.number if addition.added else None
     known = f", and {addition.known:,} that the project already had" if addition.known else ""
@@ -99,3 +102,6 @@ def _remove(state: AnalyseState, project: Project | None, dropped: Dropped) -> N
     if project and dropped.number:
         with errors_shown():
             take_back(project, dropped.number)
+            if dropped.started and not project.additions:
+                delete_project(project.name)
+                state.project = NEW

@@ -142,9 +142,13 @@ def _counting(session: Session) -> None:
         st.selectbox(
             "Time zone", zones, format_func=lambda zone: zone or own, placeholder=own, **state.bind("zone")
         )
-        if len(session.project.additions) > 1 if analysis.zoned else state.zone:
+        if session.project.zones_note if analysis.zoned else state.zone:
             written = list(dict.fromkeys([*_zones(), state.written_in]))
-            st.selectbox("Times without an offset are in", written, **state.bind("written_in"))
+            st.selectbox(
+                "Times without an offset are in",
+                written,
+                **state.bind("written_in", then=partial(save_choices, session)),
+            )
 
 
 def _stated(session: Session, view: View) -> None:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import streamlit as st
 
-from msa_core.analysis.scored import SAMPLE_TITLE
 from msa_core.errors import MsaError
 from msa_core.models.base import Model
 from msa_core.models.loading import HUB_PREFIX, shipped_compact
 from msa_core.paths import ASSETS
 from msa_core.projects.backlog import score_first
-from msa_core.projects.catalogue import find_project, project_names, project_with_id, sample_project
+from msa_core.projects.catalogue import (
+    SAMPLE_NAME,
+    find_project,
+    project_names,
+    project_with_id,
+    sample_project,
+)
 from msa_core.projects.meaning import compact_identity
 from msa_core.projects.opening import DEFAULT_MODEL
 from msa_core.projects.store import Project
-from msa_core.ui.analyse.progress import active_jobs
+from msa_core.ui.analyse.progress import project_jobs
 from msa_core.ui.analyse.session import Session, live_project
 from msa_core.ui.analyse.state import AnalyseState
 from msa_core.ui.common.access import is_exposed
@@ -33,13 +38,13 @@ def page_style() -> None:
 
 def choose_project(state: AnalyseState, offer_new: bool = True) -> Project | None:
     """Ask for a project and return it; None for a new one, or, having said why, for one that is gone."""
-    names = [name for name in project_names() if name != SAMPLE_TITLE]
+    names = [name for name in project_names() if name != SAMPLE_NAME]
     if not state.project or (state.project == NEW and not offer_new):
         # On a shared server the latest project may be anyone's.
-        state.project = names[0] if names and not is_exposed() else SAMPLE_TITLE
-    elif state.project not in (*names, SAMPLE_TITLE, NEW):
+        state.project = names[0] if names and not is_exposed() else SAMPLE_NAME
+    elif state.project not in (*names, SAMPLE_NAME, NEW):
         _follow_rename(state)
-    options = dict.fromkeys([*sorted({*names, state.project} - {SAMPLE_TITLE, NEW}), SAMPLE_TITLE])
+    options = dict.fromkeys([*sorted({*names, state.project} - {SAMPLE_NAME, NEW}), SAMPLE_NAME])
     st.selectbox(
         "Project",
         [*options, *[NEW] * offer_new],
@@ -49,7 +54,7 @@ def choose_project(state: AnalyseState, offer_new: bool = True) -> Project | Non
     if state.project == NEW:
         return None
     with errors_shown():
-        if state.project == SAMPLE_TITLE:
+        if state.project == SAMPLE_NAME:
             return sample_project(cached_model(DEFAULT_MODEL))
         if project := find_project(state.project):
             return project
@@ -63,19 +68,20 @@ def open_session(state: AnalyseState, project: Project) -> Session:
     """Load a project that has posts. If some are unscored, a random part is scored for the first charts."""
     state.open(project)
     live, model = live_project(str(project.folder)), scoring_model(project)
+    jobs = project_jobs(project)
     with st.spinner("Opening the project"):
         posts = live.load_posts(project)
         if model:
             stamp = [each.posts_file for each in project.additions], project.model
             live.kept("first scores", stamp, lambda: score_first(project, model, posts, _FIRST_SECONDS))
-        live.refresh(project, model, patient=bool(active_jobs(project)))
+        live.refresh(project, model, patient=any(job.active for job in jobs))
     if model is None:
         st.warning(
             f"The model {literal(project.model_name)} that scored these posts is gone, has changed or is not "
             "downloaded. Its answers are kept, but new posts wait until you choose a model under **Set-up**.",
             icon=":material/info:",
         )
-    return Session(state, project, live, model)
+    return Session(state, project, live, model, jobs)
 
 
 def scoring_model(project: Project) -> Model | None:

@@ -86,9 +86,12 @@ def _actions(session: Session, post: pd.Series, key: str, in_dialog: bool) -> No
 
 
 def _answer(session: Session, post: pd.Series) -> str:
-    target = session.state.toward if pd.isna(post["intensity"]) else None
-    if target and post.get(f"{TOWARD}{target}") == post["sentiment"]:
-        return f"{sentiment_badge(post['sentiment'])} <span>toward {escape(target)}</span>"
+    # A view puts the sentiment toward a target in the place of the whole post's, and drops the intensity.
+    target = session.state.toward
+    chosen = target and post.get(f"{TOWARD}{target}") == post["sentiment"]
+    if pd.isna(post["intensity"]) and (chosen or pd.notna(post["rating"])):
+        name = escape(target) if target and chosen else "the target"
+        return f"{sentiment_badge(post['sentiment'])} <span>toward {name}</span>"
     if not post["checked"]:
         return verdict(post.to_dict())
     said = "" if post["sentiment"] == post["predicted"] else f"; the model said {post['predicted']}"

@@ -29,7 +29,7 @@ _ROWS = 1_500
 def early_figures(upload: Upload) -> Iterator[None]:
     """Show the shares in a large unread file's first rows until the block, which reads and adds it, ends."""
     place = st.empty()
-    if not upload.is_read and len(upload.file.data) >= MIN_BYTES:
+    if not upload.is_read and len(upload.file.data) * _packing(upload.file.name) >= MIN_BYTES:
         with suppress(MsaError), place.container():  # Reading the whole file will name any problem.
             table = _first_rows(upload)
             view = View(analyse(table.name, table, cached_model(DEFAULT_MODEL)))
@@ -42,6 +42,11 @@ def early_figures(upload: Upload) -> Iterator[None]:
             st.plotly_chart(figure, config=chart_config("first-look"), key=f"first-look-{upload.token}")
     yield
     place.empty()
+
+
+def _packing(name: str) -> int:
+    """Return about how many times larger a file's posts are than the file."""
+    return 4 if name.lower().endswith((".xlsx", ".parquet", ".zip", ".gz", ".xz", ".bz2")) else 1
 
 
 def _first_rows(upload: Upload) -> PostTable:

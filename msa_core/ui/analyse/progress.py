@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event
 
 import streamlit as st
 
@@ -23,13 +24,12 @@ DIALOG_OPEN = "drilldown-open"
 
 def project_jobs(project: Project) -> list[Job]:
     """Return the jobs that have scored or read a project's posts, from the newest."""
-    tasks = backlog.TASK, backlog.RESCORE_TASK
-    return [job for job in jobs.list_jobs() if job.task in tasks and job.arguments["project"] == project.id]
+    return [job for job in jobs.list_jobs(backlog.TASK) if job.arguments["project"] == project.id]
 
 
-def active_jobs(project: Project) -> list[Job]:
-    """Return the project's queued and running jobs."""
-    return [job for job in project_jobs(project) if job.active]
+def changes_model(job: Job) -> bool:
+    """Return whether a project's job scores it with another model, and does not finish its backlog."""
+    return "source" in job.arguments
 
 
 @contextmanager
@@ -49,22 +49,23 @@ def work_shown(session: Session) -> Iterator[None]:
     """Show what is still being worked out, above the block. Short work is done once the block is drawn."""
     project, waiting, place = session.project, session.live.backlog, st.container(gap="xsmall")
     st.session_state[DIALOG_OPEN] = False
-    own = project_jobs(project)
-    running = [job for job in own if job.active]
+    own = [job for job in session.jobs if not changes_model(job)]
+    running = [job for job in reversed(session.jobs) if job.active]
+    idle = waiting and not any(job.active for job in own)
     stuck = waiting.unscored and session.model is None
-    here = bool(waiting and not running and not waiting.unscored and waiting.seconds <= MAX_PAGE_SECONDS)
+    here = idle and not waiting.unscored and waiting.seconds <= MAX_PAGE_SECONDS
     with place, errors_shown():
-        if waiting and not (running or here or stuck):
-            running = _start(project, own)
+        if idle and not (here or stuck):
+            running += _start(project, own[0] if own else None)
         if waiting.unscored:
             total = len(session.live.posts)
             st.info(
                 f"These figures are from {total - waiting.unscored:,} of the {total:,} posts"
-                + ("." if stuck else ", and fill in as the rest is scored."),
+                + (", and fill in as the rest is scored." if running else "."),
                 icon=":material/hourglass_top:",
             )
         if running:
-            _follow(session, running[-1].id)
+            _follow(session, running, Event())
     yield
     if here and not st.session_state[DIALOG_OPEN]:
         with place, errors_shown(), progress_bar() as report:
@@ -74,33 +75,42 @@ def work_shown(session: Session) -> Iterator[None]:
                 st.rerun()
 
 
-def _start(project: Project, own: list[Job]) -> list[Job]:
-    """Start the project's job, unless the user stopped this very work or it failed. Then offer to go on."""
-    arguments = {"project": project.id, "work": backlog.work_key(project)}
-    last = next((job for job in own if job.task == backlog.TASK), None)
-    if last is None or (last.status == "done" and last.arguments != arguments):
-        return [jobs.submit(backlog.TASK, arguments, f"Reading the project {project.name}", queue=project.id)]
-    with st.container(horizontal=True, vertical_alignment="center"):
+def _start(project: Project, last: Job | None) -> list[Job]:
+    """Start the project's job, unless the last one stopped short on the same posts. Then offer to go on."""
+    posts = [each.posts_file for each in project.additions]
+    arguments = {"project": project.id, "posts": posts, "work": backlog.work_key(project)}
+    deciding = "work" if last and last.status == "done" else "posts"
+    if last is None or last.arguments[deciding] != arguments[deciding]:
+        return [jobs.submit(backlog.TASK, arguments, f"Reading {project.name}", queue=project.id)]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         reason = Message.of(last.error).without_flag if last.status == "failed" else ""
         st.warning(f"Reading the posts has stopped, so some have no theme or emotions. {literal(reason)}")
-        if st.button("Go on", f"resume-{last.id}", icon=":material/replay:"):
-            jobs.remove(last.id)
+        if st.button("Go on", f"go-on-{last.id}", icon=":material/replay:"):
+            for job in project_jobs(project):
+                if not job.active:
+                    jobs.remove(job.id)
             st.rerun()
     return []
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _follow(session: Session, job_id: str) -> None:
-    """Show a job's progress, and redraw the page when it has news, unless posts are open in a dialog."""
-    job = next((each for each in active_jobs(session.project) if each.id == job_id), None)
-    if (job is None or session.live.has_news(session.project)) and not st.session_state[DIALOG_OPEN]:
+def _follow(session: Session, started: list[Job], drawn: Event) -> None:
+    """Show the jobs' progress, and redraw the page when they have news, unless a dialog is open.
+
+    The first call is part of the page's own run, and a redraw then would lose the click that caused it.
+    """
+    running = [job for job in reversed(project_jobs(session.project)) if job.active]
+    news = len(running) < len(started) or session.live.has_news(session.project)
+    if drawn.is_set() and news and not st.session_state[DIALOG_OPEN]:
         st.rerun()
-    if job is None:
-        return
-    left = f" · about {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
-    doing = job.title if job.task == backlog.RESCORE_TASK else job.message or "Starting"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(job.fraction, f"{literal(doing)}{left}")
-        if st.button("Stop", f"stop-{job.id}", type="tertiary"):
-            jobs.cancel(job.id)
-            st.rerun()
+    drawn.set()
+    for job in running:
+        doing = job.message if job.status == "running" else "Starting"
+        if changes_model(job):
+            doing = job.title if job.status == "running" else f"{job.title}, once the posts are read"
+        left = f" · about {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            st.progress(job.fraction, f"{literal(doing)}{left}")
+            if st.button("Stop", f"stop-{job.id}", type="tertiary"):
+                jobs.cancel(job.id)
+                st.rerun()

@@ -10,8 +10,9 @@ import streamlit as st
 
 from msa_core.analysis.scored import Analysis
 from msa_core.analysis.view import View
+from msa_core.jobs import Job
 from msa_core.models.base import Model
-from msa_core.projects.catalogue import SAMPLE_ORIGIN
+from msa_core.projects.catalogue import SAMPLE_NAME
 from msa_core.projects.live import LiveProject
 from msa_core.projects.store import Project
 from msa_core.ui.analyse.state import AnalyseState
@@ -22,12 +23,16 @@ _MAX_OPEN_PROJECTS = 4
 
 @dataclass
 class Session:
-    """A project with its posts in memory. ``model`` is the one that scored them, if it is still here."""
+    """A project with its posts in memory. ``model`` is the one that scored them, if it is still here.
+
+    ``jobs`` were listed before the results were read, so one that is done has left nothing out.
+    """
 
     state: AnalyseState
     project: Project
     live: LiveProject
     model: Model | None
+    jobs: list[Job]
 
     @property
     def analysis(self) -> Analysis:
@@ -37,7 +42,7 @@ class Session:
     @property
     def is_sample(self) -> bool:
         """Return whether this is the shipped sample."""
-        return self.project.origin == SAMPLE_ORIGIN
+        return self.project.name == SAMPLE_NAME
 
 
 @st.cache_resource(max_entries=_MAX_OPEN_PROJECTS, show_spinner=False)

@@ -18,11 +18,12 @@ from msa_core.projects.parquet import TEXT_KEY
 from msa_core.projects.scoring import scores
 from msa_core.projects.store import Addition, Project
 from msa_core.ui.analyse.keywords import keyword_editor, target_editor
-from msa_core.ui.analyse.progress import active_jobs, progress_bar, project_jobs
+from msa_core.ui.analyse.progress import changes_model, progress_bar
 from msa_core.ui.analyse.session import Session
 from msa_core.ui.common.job_view import duration, job_panel
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.pickers import choose_model
+from msa_core.workspace import checked_name
 
 _MAX_PAGE_POSTS = 1_000  # Of a quick model's scoring that is done in the page.
 _QUICK_KINDS = ("cnn", "compact")
@@ -47,9 +48,7 @@ def setup(session: Session) -> None:
 def compact_offer(session: Session) -> None:
     """Offer ``compact``'s figures in place of ``starter``'s, with the wait."""
     project, waiting = session.project, session.live.backlog.unread
-    if project.model_name != DEFAULT_MODEL or any(
-        job.task == backlog.RESCORE_TASK for job in active_jobs(project)
-    ):
+    if project.model_name != DEFAULT_MODEL or any(job.active and changes_model(job) for job in session.jobs):
         return
     wait = f"about {duration(waiting / meaning.POSTS_A_SECOND)}" if waiting else "no wait"
     hint = "It is right more often. Every figure changes to its answers at once, when all are ready."
@@ -69,9 +68,9 @@ def switch_model(session: Session, model: Model, source: str) -> None:
                 backlog.rescore(project, model, source, report)
         else:
             title = f"Scoring {project.name} with {model.name}"
-            jobs.submit(
-                backlog.RESCORE_TASK, {"project": project.id, "source": source}, title, queue=project.id
-            )
+            # The pass for themes gives compact's answers too, so that model waits for it in the same queue.
+            queue = project.id if model.identity == meaning.compact_identity() else f"{project.id} model"
+            jobs.submit(backlog.TASK, {"project": project.id, "source": source}, title, queue=queue)
         session.state.reset("next_model")
         st.rerun()
 
@@ -127,7 +126,7 @@ def _model(session: Session) -> None:
         and st.button(f"Score every post with {literal(model.name)}", type="primary")
     ):
         switch_model(session, model, state.next_model)
-    last = next((job for job in project_jobs(project) if job.task == backlog.RESCORE_TASK), None)
+    last = next((job for job in session.jobs if changes_model(job)), None)
     if last and last.status in ("failed", "cancelled"):
         job_panel(last.id, curves=False)
 
@@ -137,7 +136,7 @@ def _name(session: Session) -> None:
     st.subheader("Name")
     st.caption("Every change is saved as you make it. The Library exports and deletes projects.")
     typed = st.text_input("Project name", project.name, key=f"rename-{project.id}-{project.name}")
-    if typed.strip() != project.name:
-        with errors_shown():
+    with errors_shown():
+        if checked_name(typed) != project.name:
             session.state.project = rename_project(project, typed)
             st.rerun()

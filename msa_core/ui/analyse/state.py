@@ -23,11 +23,15 @@ _SAVED = (*_SETTINGS, "trend", "lines", "standouts", "rows", "columns", "measure
 
 @dataclass
 class Dropped(State):
-    """A dropped file. ``added_as`` is the reading of it that the project holds, as addition ``number``."""
+    """A dropped file. ``added_as`` is the reading of it that the project holds, as addition ``number``.
+
+    A project that the file ``started`` goes when the file is removed.
+    """
 
     upload: Upload = field(default_factory=Upload)
     added_as: str = ""
     number: int | None = None
+    started: bool = False
     outcome: str = ""
 
 

@@ -76,8 +76,9 @@ def _headline(session: Session, view: View, change: PeriodChange | None) -> Delt
                 _link(wording.interval(row, name), name, partial(everything.narrowed, name))
     with st.container(gap="xxsmall", key="headline-notes"):
         aside = f" Set aside: {wording.counted(view.set_aside)}." if view.set_aside else ""
-        sample = "The sample is model-written, about invented brands. " * session.is_sample
-        st.caption(literal(f"{sample}Scored by {session.analysis.model_name}. {headline.note}{aside}"))
+        sample = "The sample is model-written. " * session.is_sample
+        scored = f"{sample}Scored by {session.analysis.model_name}."
+        st.caption(literal(f"{scored} {headline.note}{aside} {session.project.zones_note}"))
         actions = st.container(horizontal=True, vertical_alignment="center")
     with actions:
         _review_link("Audit more" if headline.corrected else "Audit it", "fact_check", "Audit")

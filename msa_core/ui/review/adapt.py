@@ -11,8 +11,10 @@ from msa_core import jobs
 from msa_core.analysis import wording
 from msa_core.analysis.estimates import ALPHA
 from msa_core.jobs import Job
+from msa_core.models.loading import SHIPPED_COMPACT
 from msa_core.models.registry import KINDS
 from msa_core.projects import adapting
+from msa_core.projects.meaning import compact_identity
 from msa_core.ui.analyse.session import Session
 from msa_core.ui.analyse.setup import switch_model
 from msa_core.ui.common.job_view import job_panel
@@ -46,7 +48,9 @@ def adapt_panel(session: Session) -> None:
             name = f"{start.partition('-reviewed')[0]}-reviewed"
             arguments = {
                 "model": project.model,
-                "source": project.model_source,
+                "source": str(SHIPPED_COMPACT)
+                if project.model == compact_identity()
+                else project.model_source,
                 "name": name,
                 "project": project.id,
             }

@@ -111,11 +111,11 @@ def audit_margin(session: Session, state: ReviewState, view: View) -> None:
         st.toggle("Use the file's labels", key=key, help=hint, on_change=changed)
 
 
-def whole_view(session: Session) -> View:
+def whole_view(session: Session, state: ReviewState) -> View:
     """Return all the project's posts, counted as Analyse counts them but with none of its filters."""
     chosen = session.state.settings(session.project)
-    counting = {name: getattr(chosen, name) for name in ("fold", "weight", "toward", "keywords")}
-    return session.live.view(Settings(**counting))
+    counting = {name: getattr(chosen, name) for name in ("fold", "weight", "keywords")}
+    return session.live.view(Settings(**counting, toward=chosen.toward if state.task == "Audit" else None))
 
 
 def _aim(session: Session, state: ReviewState) -> None:
