@@ -19,7 +19,7 @@ from msa_core.embeddings.store import load_vectors
 from msa_core.errors import MsaError
 from msa_core.jobs.names import check_unreserved, free_name
 from msa_core.models import loading
-from msa_core.projects.store import delete_project
+from msa_core.projects.store import delete_project, read_project
 from msa_core.storage import SUFFIX, atomic_path, check_writable, read_bundle, read_header
 from msa_core.workspace import CATEGORIES, Entry, Workspace, suggested_name
 from msa_core.workspace.datasets import save_posts
@@ -81,12 +81,20 @@ def describe(entry: Entry) -> dict[str, Any]:
         "shipped": entry.shipped,
         "summary": _summary(entry),
         "languages": [str(lang) for lang in languages] if isinstance(languages, list | dict) else [],
-        "bytes": entry.size,
+        "bytes": entry.size + _folder_bytes(entry),
         "modified": datetime.fromtimestamp(entry.modified).astimezone().isoformat(timespec="seconds"),
         "hash": entry.digest,
         "path": str(entry.path),
         "problem": entry.problem,
     }
+
+
+def _folder_bytes(entry: Entry) -> int:
+    """Return the size of the files that a project keeps beside its record; 0 for any other item."""
+    with suppress(MsaError, OSError):
+        if entry.category == "projects":
+            return sum(path.stat().st_size for path in read_project(entry.name).folder.iterdir())
+    return 0
 
 
 def card_of(entry: Entry) -> dict[str, Any]:

@@ -77,7 +77,9 @@ def test_a_project_is_listed_exported_deleted_and_imported_again(open_page, msa,
     )
     app = open_page("library", tab="Projects")
     assert app.dataframe[0].value["What"][0].startswith("2 posts")
+    assert app.dataframe[0].value["Size"][0] * 1e6 > Workspace().find("projects", "brand").stat().st_size
     exported = downloads[-1]()
     assert "No project yet" in words(press(app, "Yes, delete it"))
     assert "Stored the project brand." in imported(app, "brand.safetensors", exported)
     assert app.dataframe[0].value["What"][0].startswith("2 posts")
+    assert press(app, "Open on Analyse").session_state["analyse.project"] == "brand"

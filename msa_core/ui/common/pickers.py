@@ -18,49 +18,19 @@ from msa_core.workspace import Workspace
 from msa_core.workspace.server_paths import refuse_paths
 from msa_core.workspace.store import CATEGORIES
 
-FROM_HUB = "From the Hugging Face hub…"
 _HINTS = {
     "starter": "starter (fastest, offline)",
     "compact": "compact (better, offline)",
     "accurate": "accurate (slower, downloads once)",
-    HUB_PREFIX: FROM_HUB,
+    HUB_PREFIX: "From the Hugging Face hub…",
 }
 _HUB_ADDRESS = "https://huggingface.co/"
-_CHOSEN = "chosen-model"
 
 
 def item_names(category: str, kinds: Collection[str] = ()) -> list[str]:
     """List a category's items that can be opened, shipped ones first. ``kinds`` narrows models."""
     usable = (entry for entry in Workspace().entries(category) if entry.problem is None)
     return [entry.name for entry in usable if not kinds or entry.meta.get("kind") in kinds]
-
-
-def prefer_model(name: str) -> None:
-    """Make this the model that pickers start on, for the rest of this session."""
-    st.session_state[_CHOSEN] = name
-
-
-def model_picker(key: str, label: str = "Model", default: str | None = None) -> Model:
-    """Ask for a model and load it. Without a ``default``, the choice follows the user between pages.
-
-    The page stops here while the model waits for a name or for consent to a download.
-    """
-    names = item_names("models")
-    if not names:
-        raise MsaError("There is no model yet.", "Train one on the Train page, or import one in the Library.")
-    if st.session_state.get(key) not in (*names, FROM_HUB):
-        wanted = default or st.session_state.get(_CHOSEN)
-        st.session_state[key] = wanted if wanted in names else names[0]
-    name = st.selectbox(label, [*names, FROM_HUB], key=key, format_func=lambda each: _HINTS.get(each, each))
-    if name == FROM_HUB:
-        if not (name := hub_classifier(f"{key}-hub")):
-            st.stop()
-    elif default is None:
-        prefer_model(name)
-    model = cached_model(name)
-    if (repo := getattr(model, "repo", "")) and not downloaded(repo, key):
-        st.stop()
-    return model
 
 
 def choose_item(

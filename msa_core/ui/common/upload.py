@@ -1,7 +1,6 @@
 """Uploading posts: the file, which columns were taken, and whatever must be asked about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,7 @@ from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.errors import Message
 from msa_core.labels import TOWARD
 from msa_core.ui.common.messages import literal
-from msa_core.ui.common.state import State, state_of
+from msa_core.ui.common.state import State
 from msa_core.ui.common.upload_labels import labels_settled, meaning_form
 from msa_core.ui.common.upload_state import Upload
 
@@ -39,18 +38,6 @@ _ENCODINGS = {
     "cp1256": "Arabic",
 }
 _PREVIEW_ROWS = 5
-
-
-@dataclass
-class _Uploads(State):
-    def key(self, name: str) -> str:
-        return name
-
-
-def posts_uploader(key: str, need_labels: bool = False) -> PostTable | None:
-    """Call :func:`upload_posts` for a page that has no state of its own yet."""
-    vars(state_of(_Uploads)).setdefault(key, None)
-    return upload_posts(state_of(_Uploads), key, need_labels)
 
 
 def upload_file(state: State, name: str, label: str, **options: Any) -> NamedBytes | None:

@@ -1,16 +1,18 @@
 """The Library's tabs: a category's items with their details, export and deletion."""
 
 from functools import partial
-from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
 
 from msa_core.errors import MsaError
 from msa_core.library import card_of, checked_entries, delete_item, describe, export_bytes, export_formats
+from msa_core.paths import APP_ROOT
 from msa_core.training.rows import LEARNED
+from msa_core.ui.analyse.state import AnalyseState
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.model_card import show_notes, show_scores
+from msa_core.ui.common.state import state_of
 from msa_core.ui.library.state import ItemChoice, LibraryState
 from msa_core.workspace import CATEGORIES, Entry, Workspace
 
@@ -83,10 +85,11 @@ def _details(entry: Entry, choice: ItemChoice) -> None:
     if entry.problem:
         raise MsaError(entry.problem)
     card = card_of(entry)
-    if entry.category == "projects":
-        st.link_button(
-            "Open on Analyse", f"analyse?{urlencode({'project': entry.name})}", icon=":material/monitoring:"
-        )
+    if entry.category == "projects" and st.button("Open on Analyse", icon=":material/monitoring:"):
+        analyse = state_of(AnalyseState)
+        analyse.leave()
+        analyse.project = entry.name
+        st.switch_page(APP_ROOT / "pages" / "analyse.py")
     if entry.category == "models":
         show_scores(card)
         show_notes(card)
