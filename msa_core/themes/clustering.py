@@ -1,6 +1,6 @@
-"""Clustering points: k-means on the leading eigenvectors of their graph of nearest neighbours.
+"""Clustering points: k-means, after each point has been drawn toward its nearest neighbours.
 
-This finds what UMAP and k-means would, in a second and without UMAP's minute of compiling.
+Smoothing over the graph of neighbours tightens clusters as UMAP does, without its minute of compiling.
 """
 
 from __future__ import annotations
@@ -17,32 +17,33 @@ COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60)
 MODULARITY_TOLERANCE = 0.02  # Modularity is flat near its peak, and blind to small clusters.
 MIN_TWIN_COSINE = 0.6  # Points are centred, so unrelated clusters are near 0 with any encoder.
 MAX_NEIGHBOURS = 30
+SMOOTHING_STEPS = 2
 
 _MIN_NEIGHBOURS = 3
 _MIN_MEAN_SIZE = 5
-_REFINEMENTS = 2
-_DENSE_POINTS = 400
+_REFINEMENTS = 1
+_DIMENSIONS = 128
+_STARTS = 10
 
 
 def cluster_points(points: Array, count: int | None = None) -> Array:
     """Return a cluster from 0 to ``count - 1`` for each point. The count may be left to the data."""
     if count == 1:
         return np.zeros(len(points), int)
-    neighbours = nearest_neighbours(points, MAX_NEIGHBOURS)
-    if count is None:
-        return _without_twins(points, _clusters(points, neighbours, _best_count(neighbours)))
-    return _clusters(points, neighbours, count)
+    neighbours, axes = nearest_neighbours(points, MAX_NEIGHBOURS), leading_axes(points, _DIMENSIONS)
+    chosen = count or _best_count(axes, neighbours)
+    labels = _k_means(_smoothed(axes, _graph(neighbours, len(points) // (2 * chosen))), chosen, _STARTS)
+    for _ in range(_REFINEMENTS):
+        labels = (points @ centres_of(points, labels, chosen).T).argmax(axis=1)
+    return labels if count else _without_twins(points, labels)
 
 
-def _clusters(points: Array, neighbours: Array, count: int) -> Array:
-    graph = _graph(neighbours, len(points) // (2 * count))
-    vectors, tried = _eigenvectors(graph, count + 2), []
-    for dimensions in range(count, count + 3):
-        labels = _k_means(vectors[:, :dimensions], count, starts=3)
-        for _ in range(_REFINEMENTS):
-            labels = (points @ centres_of(points, labels, count).T).argmax(axis=1)
-        tried.append(labels)
-    return max(tried, key=lambda labels: _modularity(graph, labels))
+def leading_axes(points: Array, dimensions: int) -> Array:
+    """Return the points' coordinates on their leading singular vectors."""
+    from sklearn.utils.extmath import randomized_svd
+
+    places, strengths, _ = randomized_svd(points, dimensions, random_state=0)
+    return np.asarray(places * strengths, np.float32)
 
 
 def centres_of(points: Array, labels: Array, count: int) -> Array:
@@ -65,12 +66,12 @@ def nearest_neighbours(points: Array, count: int) -> Array:
     return np.asarray(search.kneighbors(return_distance=False))
 
 
-def _best_count(neighbours: Array) -> int:
+def _best_count(points: Array, neighbours: Array) -> int:
     """Return the largest count whose modularity is about as high as any."""
     counts = [count for count in COUNTS if count <= max(2, len(neighbours) // _MIN_MEAN_SIZE)]
     graph = _graph(neighbours, min(15, round(len(neighbours) ** 0.5)))
-    vectors = _eigenvectors(graph, counts[-1])
-    scores = np.array([_modularity(graph, _k_means(vectors[:, :count], count, starts=2)) for count in counts])
+    smoothed = _smoothed(points, graph)
+    scores = np.array([_modularity(graph, _k_means(smoothed, count, starts=2)) for count in counts])
     return counts[np.flatnonzero(scores >= scores.max() - MODULARITY_TOLERANCE * abs(scores.max()))[-1]]
 
 
@@ -97,23 +98,18 @@ def _graph(neighbours: Array, count: int) -> Any:
     return graph + graph.T
 
 
-def _eigenvectors(graph: Any, count: int) -> Array:
-    from scipy.sparse.linalg import eigsh
-
-    scale, size = graph.sum(axis=1) ** -0.5, graph.shape[0]
-    normalised = graph.multiply(scale[:, None]).multiply(scale).tocsr()
-    if size <= max(_DENSE_POINTS, 3 * count):
-        return np.linalg.eigh(normalised.toarray())[1][:, ::-1][:, :count]
-    start = np.random.default_rng(0).random(size)
-    return np.asarray(eigsh(normalised, count, which="LA", tol=1e-6, v0=start)[1][:, ::-1])
+def _smoothed(points: Array, graph: Any) -> Array:
+    for _ in range(SMOOTHING_STEPS):
+        points = graph @ points / graph.sum(axis=1)[:, None]
+    return unit(points)
 
 
-def _k_means(vectors: Array, count: int, starts: int) -> Array:
+def _k_means(points: Array, count: int, starts: int) -> Array:
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return np.asarray(KMeans(count, n_init=starts, random_state=0).fit_predict(unit(vectors)))
+        return np.asarray(KMeans(count, n_init=starts, random_state=0).fit_predict(points))
 
 
 def _modularity(graph: Any, labels: Array) -> float:

@@ -16,7 +16,7 @@ from msa_core.storage import Array
 from msa_core.themes.encoders import Encoder
 from msa_core.themes.words import tokens_of
 
-TONE_DIRECTIONS = 3
+TONE_DIRECTIONS = 8
 MAX_BRANDS = 20
 MIN_HANDLE_SHARE = 0.02
 

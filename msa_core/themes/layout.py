@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from msa_core.alignment.normalising import unit
 from msa_core.embeddings.projection import LayoutSettings, pca_layout, placed_among
 from msa_core.exploration import layouts
 from msa_core.exploration.points import Points
 from msa_core.progress import Reporter, silent
 from msa_core.storage import Array, content_digest
+from msa_core.themes.clustering import leading_axes
 from msa_core.themes.finding import points_of
 from msa_core.themes.sample import sample_rows
 from msa_core.themes.theme_set import ThemeSet
@@ -36,14 +38,8 @@ def map_rows(posts: pd.DataFrame) -> Array:
 
 def map_points(themes: ThemeSet, posts: pd.DataFrame, vectors: Array | None = None) -> Array:
     """Return the posts' unit points in the themes' space, on its leading axes."""
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
-
     points = points_of(themes, posts, vectors)
-    if not len(points):
-        return np.zeros((0, _DIMENSIONS), np.float32)
-    places, strengths, _ = randomized_svd(points, _DIMENSIONS, random_state=0)
-    return np.asarray(normalize(places * strengths), np.float32)
+    return unit(leading_axes(points, _DIMENSIONS)) if len(points) else points
 
 
 def quick_layout(points: Array) -> Array:

@@ -18,8 +18,8 @@ from msa_core.analysis.senses import word_space
 from msa_core.storage import Array
 from msa_core.themes.words import Word
 
-TERM_WEIGHT = 1.0  # Each part's share of a cosine, against 1 for the encoder's vector.
-WORD_VECTOR_WEIGHT = 0.5
+TERM_WEIGHT = 1.25  # Each part's share of a cosine, against 1 for the encoder's vector.
+WORD_VECTOR_WEIGHT = 0.7
 MAX_TERMS = 1500
 MIN_SYNONYM_FIT = 0.75
 
