@@ -14,7 +14,9 @@ from msa_core.alignment.normalising import unit
 from msa_core.storage import Array
 
 COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60)
-MODULARITY_TOLERANCE = 0.02  # Modularity is flat near its peak, and blind to small clusters.
+MODULARITY_TOLERANCE = 0.02  # Modularity is flat near its peak.
+WELL_SEPARATED = 0.73  # The peak modularity from which clusters count as distinct.
+MAX_BLENDED_COUNT = 18  # Where they blend instead, more would only be more to read.
 MIN_TWIN_COSINE = 0.6  # Points are centred, so unrelated clusters are near 0 with any encoder.
 MAX_NEIGHBOURS = 30
 SMOOTHING_STEPS = 2
@@ -67,12 +69,13 @@ def nearest_neighbours(points: Array, count: int) -> Array:
 
 
 def _best_count(points: Array, neighbours: Array) -> int:
-    """Return the largest count whose modularity is about as high as any."""
+    """Return the largest count whose modularity is about as high as any: it is blind to small clusters."""
     counts = [count for count in COUNTS if count <= max(2, len(neighbours) // _MIN_MEAN_SIZE)]
     graph = _graph(neighbours, min(15, round(len(neighbours) ** 0.5)))
     smoothed = _smoothed(points, graph)
     scores = np.array([_modularity(graph, _k_means(smoothed, count, starts=2)) for count in counts])
-    return counts[np.flatnonzero(scores >= scores.max() - MODULARITY_TOLERANCE * abs(scores.max()))[-1]]
+    alike = np.array(counts)[scores >= scores.max() - MODULARITY_TOLERANCE * abs(scores.max())]
+    return int(alike[-1] if scores.max() >= WELL_SEPARATED else min(alike[-1], MAX_BLENDED_COUNT))
 
 
 def _without_twins(points: Array, labels: Array) -> Array:

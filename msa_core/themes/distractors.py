@@ -76,7 +76,7 @@ def distracting_directions(encoder: Encoder, texts: Sequence[str], brands: Seque
     plain = [_HANDLE.sub("", text) for text in texts]  # The encoders mask handles themselves.
     for name in brands[: 3 * MAX_BRANDS]:
         pairs = []
-        for text in plain:
+        for text in _holding(name, plain):
             if spans := find_spans(text, (name,)):
                 pairs.append((text, text[: spans[0][0]] + text[spans[0][1] :]))
             if len(pairs) == _BRAND_POSTS:
@@ -91,12 +91,18 @@ def _differences(encoder: Encoder, pairs: Sequence[tuple[str, str]]) -> Array:
     return vectors[0::2] - vectors[1::2]
 
 
+def _holding(name: str, texts: Sequence[str]) -> list[str]:
+    """Return the texts that may hold a name. This is much quicker than finding where."""
+    start = name.casefold().split()[0]
+    return [text for text in texts if not (name.isascii() and text.isascii()) or start in text.lower()]
+
+
 def _is_proper(name: str, texts: Sequence[str]) -> bool:
     """Return whether posts use this as a name. A topic such as ``food`` or 酒店 is a theme, not a brand."""
     if name.lower() == name.upper():
         return not any(gloss_word(name, lang) for lang in ("ja", "zh"))
     proper = common = 0
-    for text in texts:
+    for text in _holding(name, texts):
         for start, _ in find_spans(text, (name,)):
             if text[start].isupper() or text[start - 1 : start] == "@":
                 proper += text[start - 1 : start] == "@" or not _SENTENCE_START.search(text[:start][-20:])

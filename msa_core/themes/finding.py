@@ -22,7 +22,7 @@ from msa_core.themes.theme_set import ANY_FIT, NO_THEME, Stage, Theme, ThemeSet,
 
 MIN_POSTS = 10
 MAX_THEMES = 200
-MIN_FIT_SHARE = 0.45  # Of the median post's cosine with its theme. Below it, a post is in no theme.
+MIN_FIT_SHARE = 0.6  # Of the median post's cosine with its theme. Below it, a post is in no theme.
 MAX_UNASSIGNED = 0.15
 MIN_FLOOR = 1e-4  # Above rounding errors, and above the zeros of a post with no content.
 

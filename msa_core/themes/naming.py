@@ -26,6 +26,9 @@ FALLBACK_NAME = "Other posts"
 _MIN_NEXT_PART = 0.1  # Of the leading term's score, for another term to join the name.
 _MIN_PHRASE_SHARE = 0.35  # Of a term's posts, for the name to use the phrase in its place.
 _MIN_WHOLE_SHARE = 0.1  # Of the leading word's posts, for a phrase to replace single words.
+_TONE_WEIGHT = 0.3  # A word of tone names only posts that say little else, such as thanks.
+_MIN_CENTRALITY = 0.2
+_SAME_WORD_FIT = 0.85
 _CANDIDATE_TERMS = 8
 _COMMON_ENGLISH = slice(100, 6000)
 
@@ -50,9 +53,9 @@ class Describer:
             )
             overall, total = self._phrase_counts[lang], self._language_counts[lang]
             scores = {
-                phrase: _telling(posts, overall[phrase], size, total) * len(phrase) ** 0.5 * rarity
+                phrase: _telling(posts, overall[phrase], size, total) * len(phrase) ** 0.5 * weight
                 for phrase, posts in own.items()
-                if posts >= min(2, size - 1) and (rarity := _rarity(phrase, lang))
+                if posts >= min(2, size - 1) and (weight := _phrase_weight(phrase, lang))
             }
             chosen: list[Phrase] = []
             for phrase in sorted(scores, key=lambda phrase: (-scores[phrase], phrase)):
@@ -79,6 +82,7 @@ class Describer:
             phrase = _phrase_with(_terms(strong), _MIN_WHOLE_SHARE * phrases[(strong[0],)], phrases)
             strong = [phrase] if phrase else strong
         texts = " ".join(self.sample.texts[row] for row in rows)
+        strong[:1] = [_with_preposition(part, texts) for part in strong[:1]]
         names = [", ".join(strong) or FALLBACK_NAME, *(", ".join([*strong, part]) for part in rest)]
         names = [_cased(name, texts) for name in names]
         yield from names
@@ -90,13 +94,15 @@ class Describer:
         for row in rows:
             for word in {word.term: word for word in self.sample.words[row]}.values():
                 uses[word.term].append(word)
+        subject = unit(self._mean_word(rows) - self._usual_word)
         scores = {
             term: _telling(len(words), self._term_counts[term], len(rows), len(self.sample.distinct))
-            * min(word.rarity for word in words)
+            * min(map(_weight, words))
+            * _centrality(words[0], subject)
             for term, words in uses.items()
+            if not term[0].isdigit()
         }
         parts: list[tuple[str, float]] = []
-        said: set[str] = set()
         for term in sorted(scores, key=lambda term: (-scores[term], term))[:_CANDIDATE_TERMS]:
             word = Counter(uses[term]).most_common(1)[0][0]
             if not word.english and len(parts) >= NAME_PARTS + 1:
@@ -106,9 +112,8 @@ class Describer:
                 or word.english
                 or self._english(word, rows)
             )
-            if english and said.isdisjoint(terms := _terms(english.split())):
+            if english and not any(_repeats(english, part) for part, _ in parts):
                 parts.append((english, scores[term]))
-                said |= terms
         return parts
 
     def _english(self, word: Word, rows: Array) -> str:
@@ -128,6 +133,15 @@ class Describer:
             if options
             else ""
         )
+
+    def _mean_word(self, rows: Array) -> Array:
+        words = [word for row in rows for word in self.sample.words[row]]
+        weighted = (_weight(word) * word.vector for word in words if word.vector is not None)
+        return sum(weighted, np.zeros(senses.word_space().dimensions, np.float32)) / max(len(words), 1)
+
+    @cached_property
+    def _usual_word(self) -> Array:
+        return self._mean_word(self.sample.distinct)
 
     @cached_property
     def _term_counts(self) -> Counter[str]:
@@ -162,8 +176,26 @@ def _telling(inside: int, overall: int, size: int, total: int) -> float:
     return inside / size * max(inside / (overall + 1) - size / total, 0.01)
 
 
-def _rarity(phrase: Phrase, lang: str) -> float:
-    return max((word.rarity for token in phrase if (word := word_of(token, lang))), default=0.0)
+def _centrality(word: Word, subject: Array) -> float:
+    """Favour a word that sums up the group's other words, such as "sport" over "final"."""
+    return _MIN_CENTRALITY + (
+        _MIN_CENTRALITY if word.vector is None else max(float(word.vector @ subject), 0)
+    )
+
+
+def _repeats(one: str, other: str) -> bool:
+    """Return whether two parts of a name have a word in common, in any form."""
+    vectors = [senses.word_vector(part, "en") for part in (one, other)]
+    same = vectors[0] is not None and vectors[1] is not None and vectors[0] @ vectors[1] >= _SAME_WORD_FIT
+    return bool(same or _terms(one.split()) & _terms(other.split()))
+
+
+def _weight(word: Word) -> float:
+    return word.rarity * (_TONE_WEIGHT if word.is_tone else 1)
+
+
+def _phrase_weight(phrase: Phrase, lang: str) -> float:
+    return max((_weight(word) for token in phrase if (word := word_of(token, lang))), default=0.0)
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:
@@ -181,6 +213,13 @@ def _phrase_with(terms: set[str], min_posts: float, phrases: Counter[Phrase]) ->
         p for p, posts in phrases.items() if posts >= max(3, min_posts) and len(p) > 1 and terms <= _terms(p)
     ]
     return written(max(common, key=lambda p: (phrases[p], -len(p), p)), "en") if common else ""
+
+
+def _with_preposition(part: str, texts: str) -> str:
+    """Return a part with the preposition that it mostly follows, as in "on hold"."""
+    before = Counter(re.findall(rf"(?:\b(on|in|at|out of) )?\b{re.escape(part)}\b", texts.lower()))
+    word, times = (before.most_common(1) or [("", 0)])[0]
+    return f"{word} {part}" if word and times >= max(3, 0.6 * before.total()) else part
 
 
 def _cased(name: str, texts: str) -> str:

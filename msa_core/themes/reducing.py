@@ -21,7 +21,7 @@ from msa_core.themes.words import Word
 TERM_WEIGHT = 1.25  # Each part's share of a cosine, against 1 for the encoder's vector.
 WORD_VECTOR_WEIGHT = 0.7
 MAX_TERMS = 1500
-MIN_SYNONYM_FIT = 0.75
+MIN_SYNONYM_FIT = 0.7
 
 _MIN_COHERENCE = 0.01
 _MIN_CHAINED_FIT = 0.9
@@ -46,14 +46,16 @@ class Reducer:
     reach: Array
     langs: tuple[str, ...]
     offsets: Array
-    term_weight: float = TERM_WEIGHT
-    word_vector_weight: float = WORD_VECTOR_WEIGHT
+    term_weight: float
+    word_vector_weight: float
 
     def points(self, vectors: Array, words: Words, langs: Sequence[str]) -> Array:
         """Return a unit point for each post."""
         rows = [self.langs.index(lang) if lang in self.langs else -1 for lang in langs]
-        meaning, mean_word, terms = np.split(
-            self.raw(vectors, words) - self.offsets[rows], self._ends, axis=1
+        raw, (start, end) = self.raw(vectors, words), self._ends
+        meaning, mean_word, terms = np.split(raw - self.offsets[rows], self._ends, axis=1)
+        mean_word[~raw[:, start:end].any(axis=1)] = (
+            0  # Or posts with no word in the space would all be alike.
         )
         parts = unit(meaning), unit(mean_word) * self.word_vector_weight**0.5, terms * self.term_weight**0.5
         return unit(np.hstack(parts))
@@ -64,7 +66,7 @@ class Reducer:
         mean_word = np.zeros((len(words), word_space().dimensions), np.float32)
         for row, post in enumerate(words):
             for word in post:
-                if word.vector is not None:
+                if word.vector is not None and not word.is_tone:
                     mean_word[row] += word.rarity * word.vector
         terms = unit(_occurrences(words, self.terms) * self.weights) * self.reach
         return np.hstack([_without(vectors, self.directions), unit(mean_word), terms])
@@ -96,7 +98,7 @@ def fit_reducer(
     needed: frozenset[str] = frozenset(),
 ) -> Reducer:
     """Fit the reducer on distinct posts. The ``needed`` terms are kept, however rare."""
-    counts = Counter(term for post in words for term in {word.term for word in post})
+    counts = Counter(term for post in words for term in {word.term for word in post if not word.is_tone})
     terms = [
         term
         for term, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
@@ -121,7 +123,9 @@ def fit_reducer(
         tuple(lang for lang, _ in shares.most_common()),
     )
     columns = {term: places[column] for term, column in columns.items() if column in places}
-    reducer = Reducer(directions, columns, weights[kept], reach[kept], known, np.empty(0))
+    reducer = Reducer(
+        directions, columns, weights[kept], reach[kept], known, np.empty(0), TERM_WEIGHT, WORD_VECTOR_WEIGHT
+    )
     return replace(reducer, offsets=_offsets(reducer.raw(vectors, words), np.array(langs), known))
 
 
@@ -179,7 +183,7 @@ def _coherence(occurs: Array, meaning: Array) -> Array:
 def _occurrences(words: Words, columns: dict[str, int]) -> Array:
     occurs = np.zeros((len(words), max(columns.values(), default=-1) + 1), np.float32)
     for row, post in enumerate(words):
-        occurs[row, [columns[word.term] for word in post if word.term in columns]] = 1
+        occurs[row, [columns[word.term] for word in post if word.term in columns and not word.is_tone]] = 1
     return occurs
 
 

@@ -95,7 +95,7 @@ class Sample:
             langs=(*self.langs, *langs),
             vectors=np.concatenate([self.vectors, np.asarray(vectors, np.float16)]),
         )
-        needed = {word.term for post in both.words[len(self.texts) :] for word in post}
+        needed = {word.term for post in both.words[len(self.texts) :] for word in post if not word.is_tone}
         fitted = fit_reducer(both.vectors, both.words, both.langs, self.reducer.directions, frozenset(needed))
         return replace(both, reducer=self.reducer.with_terms_of(fitted, needed))
 
@@ -130,7 +130,8 @@ class Sample:
         for lang in set(self.langs):
             rows = [row for row, each in enumerate(self.langs) if each == lang]
             for row, phrases in zip(rows, post_phrases([self.texts[row] for row in rows], lang), strict=True):
-                found[row] = frozenset(filter(self.ignored.isdisjoint, phrases))
+                words = {(word.token,) for word in self.words[row]}
+                found[row] = frozenset(filter(self.ignored.isdisjoint, phrases | words))
         return found
 
     def _points(self, texts: Sequence[str], langs: Sequence[str], vectors: Array, words: Words) -> Array:

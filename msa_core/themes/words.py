@@ -19,6 +19,7 @@ from msa_core.storage import Array
 _TOKENIZER = Tokenizer()
 _UNSEEN_RANK = 30_000  # For a word that is too rare for the space.
 _COMMON_WORDS = 20
+_THANKS = ("thanks", "thank", "thank you")  # Fillers elsewhere, but all that some posts say.
 MAX_TONE_FIT = 0.65  # A word this near to one of those below tells how a writer feels, not about what.
 _TONE_WORDS = """good great best nice awesome love like happy satisfied recommend thanks lol
     bad worst terrible hate angry sad disappointed annoying ridiculous sucks shit"""
@@ -28,7 +29,8 @@ _TONE_WORDS = """good great best nice awesome love like happy satisfied recommen
 class Word:
     """A token, its term, and its English form and vector in the aligned space, where it has them.
 
-    ``rarity`` grows with the logarithm of its rank in everyday posts.
+    ``rarity`` grows with the logarithm of its rank in everyday posts. ``is_tone`` marks a word such as
+    "awful" or "thanks", which groups no posts.
     """
 
     token: str
@@ -37,6 +39,7 @@ class Word:
     english: str
     vector: Array | None
     rarity: float
+    is_tone: bool
 
 
 def post_words(texts: Sequence[str], langs: Sequence[str], ignored: frozenset[str]) -> list[list[Word]]:
@@ -55,21 +58,21 @@ def tokens_of(name: str, lang: str) -> list[str]:
 
 @lru_cache(maxsize=131_072)
 def word_of(token: str, lang: str) -> Word | None:
-    """Return a token as a word, or None if it is a filler, a number, a symbol or mere tone."""
-    if not meaningful_words((token,))[1] or not token[0].isalnum():
-        return None
+    """Return a token as a word, or None if it is a filler, a number or a symbol."""
     lang = "en" if lang == "und" or (lang in PACKAGED and token.isascii()) else lang
     english = token if lang == "en" else senses.english(token, lang).removeprefix(senses.NEAR)
-    if english and not meaningful_words(tuple(english.split()))[1]:
-        return None
     vector = senses.word_vector(token, lang)
     known = [each for each in (vector, senses.word_vector(english, "en")) if each is not None]
-    if known and (np.array(known) @ _tone_vectors().T).max() > MAX_TONE_FIT:
+    is_tone = bool(known and (np.array(known) @ _tone_vectors().T).max() > MAX_TONE_FIT)
+    is_filler = not all(meaningful_words(tuple(form.split()))[1] for form in (token, english) if form)
+    if (vectors := senses.word_space().vectors.get(lang)) is not None:
+        rank = vectors.index.get(token, _UNSEEN_RANK)
+    else:  # There is no list of this language's words, but short ones are the common ones.
+        rank, is_filler = min(4 ** (len(token[:9]) - 1), _UNSEEN_RANK), is_filler or len(token) < (2 if lang == "ko" else 4)
+    if not token[0].isalnum() or (is_filler and english not in _THANKS):
         return None
-    vectors = senses.word_space().vectors.get(lang)
-    rank = _UNSEEN_RANK if vectors is None else vectors.index.get(token, _UNSEEN_RANK)
     rarity = math.log(rank / _COMMON_WORDS + 1.5)
-    return Word(token, lang, _stem(english) or token, english, vector, rarity)
+    return Word(token, lang, _stem(english) or token, english, vector, rarity, is_tone)
 
 
 @cache
