@@ -11,11 +11,15 @@ from msa_core.cli.common import json_option, print_json, terminal_reporter, text
 from msa_core.cli.reading import print_notes, read_options
 from msa_core.data.writing import format_of, with_results, write_table
 from msa_core.errors import MsaError
-from msa_core.progress import part
-from msa_core.storage import check_writable
+from msa_core.progress import Reporter, part
+from msa_core.storage import Array, check_writable
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from msa_core.data import ReadOptions
+    from msa_core.projects.store import Project
+    from msa_core.themes import ThemeSet
 
 _SHOWN_PHRASES = 3
 
@@ -30,7 +34,7 @@ _SHOWN_PHRASES = 3
     help="Write the rows with msa_theme to a .csv, .jsonl, .xlsx or .parquet file.",
 )
 @click.option("--count", type=click.IntRange(1), help="Find this many themes, and put every post in one.")
-@click.option("--encoder", default="compact", show_default=True, help="Or a sentence encoder: hf:OWNER/NAME.")
+@click.option("--encoder", help="A sentence encoder, as hf:OWNER/NAME. Default: compact.")
 @click.option("--ignore", multiple=True, metavar="NAME", help="A brand that must not make a theme. Repeats.")
 @json_option
 @read_options
@@ -38,43 +42,33 @@ def command(
     file: str,
     output: Path | None,
     count: int | None,
-    encoder: str,
+    encoder: str | None,
     ignore: tuple[str, ...],
     as_json: bool,
     reading: ReadOptions,
 ) -> None:
-    """Find the themes in a file, a data set or a project, with no keywords given."""
+    """Find the themes in a file, a data set or a project, with no keywords given.
+
+    A project gives its saved themes, unless --count, --encoder or --ignore asks for new ones.
+    """
     if output is not None:
         _check_output(Path(file), output)
-    import numpy as np
     import pandas as pd
 
-    from msa_core import themes as theming
     from msa_core.projects.opening import open_table
+    from msa_core.projects.theming import saved_themes
+    from msa_core.themes import DEFAULT_ENCODER
 
-    source, table = theming.load_encoder(encoder), open_table(file, reading)[0]
-    posts, report = table.posts, terminal_reporter()
-    if size := source.missing_bytes():
-        print_notes([f"{encoder} will be downloaded: {size / 1e6:,.0f} MB."])
-    rows = theming.sample_rows(posts)
-    share = len(rows) / max(len(posts), 1)
-    themes = theming.find_themes(
-        posts, count=count, encoder=encoder, ignore=ignore, report=part(report, 0, share)
-    )
-    ids, rest = np.full(len(posts), theming.NO_THEME), np.setdiff1d(np.arange(len(posts)), rows)
-    ids[rows] = themes.sample_ids
-    if len(rest):
-        names = "; ".join(theme.name for theme in themes.themes)
-        click.echo(f"Themes in a sample of {len(rows):,} posts: {names}.", err=True)
-        ids[rest] = theming.assign(themes, posts.iloc[rest], report=part(report, share, 1))
+    (table, project), report = open_table(file, reading), terminal_reporter()
+    posts = table.posts
+    saved = saved_themes(project, posts, report) if project and not (count or encoder or ignore) else None
+    themes, ids = saved or _found(posts, project, count, encoder or DEFAULT_ENCODER, ignore, report)
     if output is not None:
         write_table(with_results(table.original, pd.DataFrame({"theme": themes.labels(ids)})), output)
 
-    sizes = {theme.id: int((ids == theme.id).sum()) for theme in themes.themes}
-    ranked, none = (
-        sorted(themes.themes, key=lambda theme: -sizes[theme.id]),
-        int((ids == theming.NO_THEME).sum()),
-    )
+    sizes = {theme.id: int((ids == theme.id).sum()) for theme in themes.visible}
+    ranked = sorted(themes.visible, key=lambda theme: -sizes[theme.id])
+    none = len(posts) - sum(sizes.values())
     if as_json:
         found = [
             {
@@ -94,6 +88,39 @@ def command(
             for name, size, words in lines + [("(No theme)", none, [])] * bool(none)
         ]
         click.echo(text_table(("theme", "posts", "share", "telling phrases"), cells))
+
+
+def _found(
+    posts: pd.DataFrame,
+    project: Project | None,
+    count: int | None,
+    encoder: str,
+    ignore: tuple[str, ...],
+    report: Reporter,
+) -> tuple[ThemeSet, Array]:
+    """Find themes and assign every post. A project keeps its vectors, but its saved themes do not change."""
+    import numpy as np
+
+    from msa_core import themes as theming
+    from msa_core.projects import meaning
+
+    if size := theming.load_encoder(encoder).missing_bytes():
+        print_notes([f"{encoder} will be downloaded: {size / 1e6:,.0f} MB."])
+    rows = theming.sample_rows(posts)
+    share, rest = len(rows) / max(len(posts), 1), np.setdiff1d(np.arange(len(posts)), rows)
+    first, later = part(report, 0, share), part(report, share, 1)
+    kept = meaning.vectors(project, first, posts.iloc[rows], encoder) if project else None
+    themes = theming.find_themes(
+        posts.iloc[rows], kept, count=count, encoder=encoder, ignore=ignore, report=first
+    )
+    ids = np.full(len(posts), theming.NO_THEME)
+    ids[rows] = themes.sample_ids
+    if len(rest):
+        names = "; ".join(theme.name for theme in themes.themes)
+        click.echo(f"Themes in a sample of {len(rows):,} posts: {names}.", err=True)
+        kept = meaning.vectors(project, later, posts.iloc[rest], encoder) if project else None
+        ids[rest] = theming.assign(themes, posts.iloc[rest], kept, later)
+    return themes, ids
 
 
 def _check_output(source: Path, output: Path) -> None:

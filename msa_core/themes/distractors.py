@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from msa_core.alignment.normalising import unit
+from msa_core.alignment.packaged import PACKAGED
 from msa_core.analysis.glossary import gloss_word
 from msa_core.models.mentions import find_spans
 from msa_core.storage import Array
 from msa_core.themes.encoders import Encoder
-from msa_core.themes.words import tokens_of
+from msa_core.themes.words import post_words, tokens_of
 
 TONE_DIRECTIONS = 8
 MAX_BRANDS = 20
 MIN_HANDLE_SHARE = 0.02
 
 _BRAND_POSTS = 6
+_MIN_NAME_POSTS = 5
 _HANDLE = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z0-9_]{3,40})")
 _FIRST_PART = re.compile(r"[A-Z][a-z]{4,}(?=[A-Z_])")
 _SENTENCE_START = re.compile(r"(?:^|[.!?]\s)\W*$")
@@ -48,20 +50,30 @@ _TONE_PAIRS = (
 def brand_names(posts: pd.DataFrame, given: Iterable[str] = ()) -> tuple[str, ...]:
     """Return the given names, the values of ``topic`` that are proper names, and the posts' main handles."""
     texts = posts["text"].tolist()
-    topics = posts["topic"].dropna().astype(str).unique().tolist() if "topic" in posts else []
     handles = Counter(handle for text in texts for handle in set(_HANDLE.findall(text)))
-    common = [
-        name
-        for name, count in handles.most_common(MAX_BRANDS)
-        if count >= max(3, MIN_HANDLE_SHARE * len(texts))
-    ]
-    found = [*topics[: MAX_BRANDS * (len(topics) <= MAX_BRANDS)], *common]
-    found += [part[0] for handle in common if (part := _FIRST_PART.match(handle))]  # SouthwestAir, Southwest.
-    names = [
-        *([given] if isinstance(given, str) else given),
-        *(name for name in found if _is_proper(name, texts)),
-    ]
-    return tuple({name.strip().casefold(): name.strip() for name in names if name.strip()}.values())
+    enough = max(3, MIN_HANDLE_SHARE * len(texts))
+    found = [name for name, count in handles.most_common(MAX_BRANDS) if count >= enough]
+    found += [part[0] for handle in found if (part := _FIRST_PART.match(handle))]  # SouthwestAir, Southwest.
+    if "topic" in posts and posts["topic"].nunique() <= MAX_BRANDS:
+        found = [*posts["topic"].dropna().astype(str).unique(), *_local_names(posts), *found]
+    proper = [name for name in found if name.strip() and _is_proper(name, texts)]
+    names = [name.strip() for name in [*([given] if isinstance(given, str) else given), *proper]]
+    return tuple({name.casefold(): name for name in names if name}.values())
+
+
+def _local_names(posts: pd.DataFrame) -> Iterator[str]:
+    """Yield the Japanese and Chinese words that are in most of one topic's posts and in hardly any others."""
+    for lang in PACKAGED:
+        own = posts[posts["lang"] == lang]
+        words = post_words(own["text"].tolist(), [lang] * len(own), frozenset())
+        tokens = pd.Series([{word.token for word in post} for post in words], own["topic"].to_numpy(), object)
+        overall = Counter(token for post in tokens for token in post)
+        for _, group in tokens.groupby(level=0):
+            for token, count in sorted(Counter(token for post in group for token in post).items()):
+                if max(_MIN_NAME_POSTS, len(group) / 2, 0.8 * overall[token]) <= count and len(group) < len(
+                    own
+                ):
+                    yield token
 
 
 def ignored_tokens(brands: Iterable[str], langs: Iterable[str]) -> frozenset[str]:

@@ -25,6 +25,7 @@ MIN_SEED_SHARE = 0.27  # And what share it must reach of the cosine of the posts
 _CORE_POSTS = 30
 _CORE_WEIGHT = 2
 _WIDENINGS = 2
+_MANY_SEEDS = 6  # So many show the theme's own spread, and need less allowance for it.
 _NAME_FROM_DESCRIPTION = 40  # Characters.
 _RESERVED_NAMES = ("no theme", "(no theme)")
 
@@ -120,23 +121,27 @@ def with_theme(
     sample = themes.sample.joined(texts, langs, vectors)
     seeds, points = sample.points[-len(texts) :], sample.points[themes.sample.distinct]
     seeds = seeds[seeds.any(axis=1)]
+    seed_share = MIN_SEED_SHARE if len(seeds) < _MANY_SEEDS else 2 * MIN_SEED_SHARE
     centre = wanted = unit(seeds.sum(axis=0))
     for _ in range(_WIDENINGS):
         fits = points @ centre
         core = np.argsort(-fits)[:_CORE_POSTS]
-        core = core[fits[core] >= _floor(fits, seeds @ centre)]
+        core = core[fits[core] >= _floor(fits, seed_share * (seeds @ centre))]
         centre = unit(wanted + _CORE_WEIGHT * points[core].sum(axis=0) / max(len(core), _CORE_POSTS / 3))
-    floor = min(_floor(points @ centre, seeds @ centre), float(np.quantile(seeds @ centre, 0.1)) - MIN_FLOOR)
+    floor = min(
+        _floor(points @ centre, seed_share * (seeds @ centre)),
+        float(np.quantile(seeds @ centre, 0.1)) - MIN_FLOOR,
+    )
     stage = Stage((), (theme.id,), centre[None], max(floor, MIN_FLOOR))
     return described(
         replace(themes, themes=(*themes.themes, theme), stages=(*themes.stages, stage), sample=sample)
     )
 
 
-def _floor(fits: Array, seed_fits: Array) -> float:
+def _floor(fits: Array, seed_floors: Array) -> float:
     """Return a cosine that stands out from the bulk of the posts, and is not far below the seeds' own."""
     low, middle = np.quantile(fits, [0.16, 0.5])  # The lower half shows the spread of unrelated posts.
-    return float(max(middle + MIN_DEVIATIONS * (middle - low), MIN_SEED_SHARE * np.median(seed_fits)))
+    return float(max(middle + MIN_DEVIATIONS * (middle - low), np.median(seed_floors)))
 
 
 def _free(themes: ThemeSet) -> tuple[int, ...]:

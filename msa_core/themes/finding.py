@@ -22,7 +22,7 @@ from msa_core.themes.theme_set import ANY_FIT, NO_THEME, Stage, Theme, ThemeSet,
 
 MIN_POSTS = 10
 MAX_THEMES = 200
-MIN_FIT_SHARE = 0.6  # Of the median post's cosine with its theme. Below it, a post is in no theme.
+MIN_FIT_SHARE = 0.5  # Of the median post's cosine with its theme. Below it, a post is in no theme.
 MAX_UNASSIGNED = 0.15
 MIN_FLOOR = 1e-4  # Above rounding errors, and above the zeros of a post with no content.
 
@@ -65,7 +65,7 @@ def find_themes(
         if len(missing := np.flatnonzero(~own.any(axis=1))):
             own[missing] = source.embed([texts[row] for row in missing], part(report, 0, 0.85))
     report(0.85, "Weighing the posts' words")
-    brands = brand_names(posts.iloc[rows].assign(text=texts), ignore)
+    brands = brand_names(posts.iloc[rows].assign(text=texts, lang=langs), ignore)
     sample = Sample.fit(texts, langs, own, brands, source, steps.reduce)
     report(0.9, "Grouping the posts")
     empty = ThemeSet((), (), sample, encoder, source.identity, complete=count is not None)

@@ -24,11 +24,15 @@ NAME_PARTS = 2
 FALLBACK_NAME = "Other posts"
 
 _MIN_NEXT_PART = 0.1  # Of the leading term's score, for another term to join the name.
+_MIN_PART_SHARE = 0.05  # Of the group's posts, likewise.
 _MIN_PHRASE_SHARE = 0.35  # Of a term's posts, for the name to use the phrase in its place.
 _MIN_WHOLE_SHARE = 0.1  # Of the leading word's posts, for a phrase to replace single words.
-_TONE_WEIGHT = 0.3  # A word of tone names only posts that say little else, such as thanks.
+_FULL_SHARE = 0.1  # A word in less of a group than this says too little about it, and counts for less.
+_TONE_WEIGHT = 0.5  # A word of tone names only posts that say little else, such as thanks.
+_GLOSS_WEIGHT = 0.1  # For a gloss that the group's English posts never use.
 _MIN_CENTRALITY = 0.2
 _SAME_WORD_FIT = 0.85
+_MIN_TRANSLATION_FIT = 0.7
 _CANDIDATE_TERMS = 8
 _COMMON_ENGLISH = slice(100, 6000)
 
@@ -94,17 +98,20 @@ class Describer:
         for row in rows:
             for word in {word.term: word for word in self.sample.words[row]}.values():
                 uses[word.term].append(word)
+        in_english = sum(self.sample.langs[row] == "en" for row in rows) >= max(EXAMPLES, len(rows) / 5)
         subject = unit(self._mean_word(rows) - self._usual_word)
         scores = {
             term: _telling(len(words), self._term_counts[term], len(rows), len(self.sample.distinct))
             * min(map(_weight, words))
             * _centrality(words[0], subject)
+            * (_GLOSS_WEIGHT if in_english and all(word.lang != "en" for word in words) else 1)
             for term, words in uses.items()
             if not term[0].isdigit()
         }
         parts: list[tuple[str, float]] = []
         for term in sorted(scores, key=lambda term: (-scores[term], term))[:_CANDIDATE_TERMS]:
-            word = Counter(uses[term]).most_common(1)[0][0]
+            spellings = Counter(uses[term])
+            word = max(spellings, key=lambda each: (each.lang == "en", spellings[each]))
             if not word.english and len(parts) >= NAME_PARTS + 1:
                 continue
             english = (
@@ -113,26 +120,24 @@ class Describer:
                 or self._english(word, rows)
             )
             if english and not any(_repeats(english, part) for part, _ in parts):
-                parts.append((english, scores[term]))
+                too_rare = parts and len(uses[term]) < _MIN_PART_SHARE * len(rows)
+                parts.append((english, 0.0 if too_rare else scores[term]))
         return parts
 
     def _english(self, word: Word, rows: Array) -> str:
-        """Return the English for a word with no gloss: the candidate nearest to it and to its posts.
+        """Return the English for a word with no gloss: the dictionary sense nearest to it and to its posts.
 
-        The candidates are its dictionary senses or, in a language with no dictionary, common English words.
+        In a language with no dictionary it is a common English word that is very near, or the word itself.
         """
-        if word.lang in senses.word_space().vectors:
-            options = senses.listed_senses(word.token, word.lang)
-            vectors = self.encoder.embed(options)
-        else:
-            options, vectors = _common_english(self.encoder)
-        posts = self.sample.vectors.astype(np.float32)
+        if word.lang not in senses.word_space().vectors:
+            options, vectors, mean = _common_english(self.encoder)
+            fits = vectors @ unit(self.encoder.embed([word.token])[0] - mean)
+            return options[int(fits.argmax())] if fits.max() >= _MIN_TRANSLATION_FIT else word.token
+        if not (options := senses.listed_senses(word.token, word.lang)):
+            return ""
+        posts, vectors = self.sample.vectors.astype(np.float32), self.encoder.embed([word.token, *options])
         context = unit(posts[rows].mean(axis=0) - posts.mean(axis=0))
-        return (
-            options[int((vectors @ (self.encoder.embed([word.token])[0] + context)).argmax())]
-            if options
-            else ""
-        )
+        return options[int((vectors[1:] @ (vectors[0] + context)).argmax())]
 
     def _mean_word(self, rows: Array) -> Array:
         words = [word for row in rows for word in self.sample.words[row]]
@@ -173,7 +178,8 @@ def typical_places(points: Array, langs: Sequence[str], limit: int, centre: Arra
 
 def _telling(inside: int, overall: int, size: int, total: int) -> float:
     """Score a word by the share of the group that has it, and by how far it keeps to the group."""
-    return inside / size * max(inside / (overall + 1) - size / total, 0.01)
+    share = inside / size
+    return share * min(share / _FULL_SHARE, 1) * max(inside / (overall + 1) - size / total, 0.01)
 
 
 def _centrality(word: Word, subject: Array) -> float:
@@ -235,8 +241,8 @@ def _cased(name: str, texts: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _common_english(encoder: Encoder) -> tuple[list[str], Array]:
+def _common_english(encoder: Encoder) -> tuple[list[str], Array, Array]:
     words = senses.word_space().vectors["en"].words[_COMMON_ENGLISH]
     options = [w for w in words if len(w) > 2 and senses.is_english(w) and word_of(w, "en")]
     vectors = encoder.embed(options)
-    return options, unit(vectors - vectors.mean(axis=0))
+    return options, unit(vectors - vectors.mean(axis=0)), vectors.mean(axis=0)

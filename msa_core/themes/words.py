@@ -61,6 +61,7 @@ def word_of(token: str, lang: str) -> Word | None:
     """Return a token as a word, or None if it is a filler, a number or a symbol."""
     lang = "en" if lang == "und" or (lang in PACKAGED and token.isascii()) else lang
     english = token if lang == "en" else senses.english(token, lang).removeprefix(senses.NEAR)
+    english = "thanks" if english in _THANKS else english
     vector = senses.word_vector(token, lang)
     known = [each for each in (vector, senses.word_vector(english, "en")) if each is not None]
     is_tone = bool(known and (np.array(known) @ _tone_vectors().T).max() > MAX_TONE_FIT)
@@ -68,7 +69,10 @@ def word_of(token: str, lang: str) -> Word | None:
     if (vectors := senses.word_space().vectors.get(lang)) is not None:
         rank = vectors.index.get(token, _UNSEEN_RANK)
     else:  # There is no list of this language's words, but short ones are the common ones.
-        rank, is_filler = min(4 ** (len(token[:9]) - 1), _UNSEEN_RANK), is_filler or len(token) < (2 if lang == "ko" else 4)
+        rank, is_filler = (
+            min(4 ** (len(token[:9]) - 1), _UNSEEN_RANK),
+            is_filler or len(token) < (2 if lang == "ko" else 4),
+        )
     if not token[0].isalnum() or (is_filler and english not in _THANKS):
         return None
     rarity = math.log(rank / _COMMON_WORDS + 1.5)

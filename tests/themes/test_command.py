@@ -6,7 +6,10 @@ from click.testing import CliRunner
 
 from msa_core import themes
 from msa_core.cli import main
-from msa_core.themes import finding, sample
+from msa_core.projects import theming
+from msa_core.projects.additions import read_posts
+from msa_core.projects.catalogue import find_project
+from msa_core.themes import sample
 from tests.themes.made import ENCODER, KNOWN, MeanOfWords, subjects_of
 
 
@@ -37,8 +40,7 @@ def test_the_output_is_the_input_with_a_theme_and_the_json_agrees(file, posts, t
 
 
 def test_a_count_puts_every_post_in_a_theme_even_beyond_the_sample(file, posts, tmp_path, monkeypatch):
-    for module in (finding, themes):
-        monkeypatch.setattr(module, "sample_rows", lambda posts: sample.sample_rows(posts, 100))
+    monkeypatch.setattr(themes, "sample_rows", lambda posts: sample.sample_rows(posts, 100))
     result = run(file, "--count", 4, "-o", tmp_path / "out.parquet")
     names = pd.read_parquet(tmp_path / "out.parquet")["msa_theme"]
     assert names.notna().all()
@@ -65,3 +67,30 @@ def test_the_output_is_checked_before_any_work(file, tmp_path, monkeypatch, outp
 def test_too_high_a_count_names_the_flag(file):
     result = run(file, "--count", 5000)
     assert (result.exit_code, "Ask for 1 to 144 (--count)" in result.stderr) == (2, True)
+
+
+def test_a_project_gives_new_themes_from_the_shipped_encoder_and_then_its_saved_ones(file, posts, tmp_path):
+    def told(*arguments):
+        result = CliRunner().invoke(main, [*map(str, arguments), "--json"])
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    told("project", "add", "trip", file)
+    assert len(told("themes", "trip", "--count", 4, "-o", tmp_path / "out.csv")["themes"]) == 4
+    out = pd.read_csv(tmp_path / "out.csv")
+    assert out["msa_theme"].notna().all()
+    assert pd.crosstab(out["notes"], out["msa_theme"]).max().sum() > 0.8 * len(posts)
+
+    project = find_project("trip")
+    assert not project.themes
+    theming.find_themes(project, read_posts(project))
+    theming.edit_themes(
+        project, lambda found: themes.hide(themes.rename(found, 0, "Mine"), 1), regroups=False
+    )
+    saved = told("themes", "trip")
+    assert (
+        {theme["name"] for theme in saved["themes"]}
+        == {theme.name for theme in theming.stored_themes(find_project("trip")).visible}
+        >= {"Mine"}
+    )
+    assert saved["no_theme"] + sum(theme["posts"] for theme in saved["themes"]) == len(out)

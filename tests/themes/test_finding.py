@@ -69,7 +69,15 @@ def test_a_topic_that_is_an_ordinary_word_is_no_brand():
     posts = pd.DataFrame(
         {"text": ["Food first", "the food at Zenith", "酒店很好"], "topic": ["Food", "Zenith", "酒店"]}
     )
-    assert brand_names(posts, ["Acme", "zenith"]) == ("Acme", "Zenith")
+    assert brand_names(posts.assign(lang=["en", "en", "zh"]), ["Acme", "zenith"]) == ("Acme", "Zenith")
+
+
+def test_a_brands_japanese_name_is_found_from_its_topic():
+    texts = [
+        f"{name}の{thing}" for name, thing in (("ゾルバニ", "電池"), ("ペキュモ", "荷物")) for _ in range(5)
+    ]
+    posts = pd.DataFrame({"text": texts, "lang": "ja", "topic": ["Zorbani"] * 5 + ["Pekyumo"] * 5})
+    assert set(brand_names(posts)) == {"Zorbani", "Pekyumo", "ゾルバニ", "ペキュモ"}
 
 
 def test_later_posts_are_assigned_alike_in_any_company(found):
