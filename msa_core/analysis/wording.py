@@ -74,11 +74,15 @@ def readable(text: str) -> str:
     return symbols.ENTITY.sub(symbols.unescape, text)
 
 
+def width(text: str) -> int:
+    """Return about how many letters wide a text is. A Japanese or Chinese character counts as two."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in text)
+
+
 def excerpt(text: str, characters: int = 80) -> str:
-    """Return the start of a post on one line. A Japanese or Chinese character counts as two."""
+    """Return the start of a post on one line of at most this :func:`width`."""
     line = " ".join(readable(text[: 8 * characters]).split())
-    widths = accumulate(1 + (east_asian_width(each) in "WF") for each in line)
-    kept = sum(width <= characters for width in widths)
+    kept = sum(total <= characters for total in accumulate(map(width, line)))
     return line if kept == len(line) else f"{line[:kept].rstrip()}…"
 
 

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
-from unicodedata import east_asian_width
 
 import pandas as pd
 import xlsxwriter
@@ -17,10 +16,11 @@ from pptx.chart.data import CategoryChartData
 from pptx.dml.color import RGBColor
 from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.enum.lang import MSO_LANGUAGE_ID
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Inches, Pt
 
+from msa_core.analysis.wording import width
 from msa_core.data.writing.xlsx import _write_cell
 from msa_core.preprocessing.symbols import UNPRINTABLE
 
@@ -114,7 +114,7 @@ class Deck:
             list(map(str, frame.columns)),
             *([_cell_text(cell) for cell in row] for row in frame.to_numpy(object)),
         ]
-        needs = [min(max(_width(cell) for cell in column), 44) + 4 for column in zip(*rows, strict=True)]
+        needs = [min(max(width(cell) for cell in column), 44) + 4 for column in zip(*rows, strict=True)]
         if fills:
             needs[1:] = [max(needs[1:])] * len(needs[1:])
         height = min(0.42, box[3] / len(rows))
@@ -208,11 +208,11 @@ def _fill(frame: Any, lines: Sequence[Line], box: Box) -> None:
     def height(scale: float) -> float:
         across = 72 * (box[2] - 0.5) / _EM / scale
         return scale * sum(
-            1.25 * line.size * ceil(_width(line.text) * line.size / across) + line.space for line in lines
+            1.25 * line.size * ceil(width(line.text) * line.size / across) + line.space for line in lines
         )
 
     scale = next((each / 20 for each in range(20, 10, -1) if height(each / 20) <= 72 * box[3] - 7), 0.5)
-    frame.word_wrap = True
+    frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
     for number, line in enumerate(lines):
         _write(frame.add_paragraph() if number else frame.paragraphs[0], line, scale)
 
@@ -240,10 +240,6 @@ def _cell_text(cell: Any) -> str:
 
 def _clean(text: str) -> str:
     return re.sub(r"[\t\r\n]+", " ", _NOT_XML.sub("\ufffd", text))
-
-
-def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(each) in "WF") for each in text)
 
 
 def _paint(fill: Any, colour: str) -> None:

@@ -5,22 +5,28 @@ from __future__ import annotations
 import io
 import tempfile
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import Any
 
 import pandas as pd
 import xlsxwriter
 
 from msa_core.analysis import wording
+from msa_core.analysis.changes import Reason
 from msa_core.analysis.comparison import ALL
 from msa_core.analysis.dimensions import HEADINGS
 from msa_core.analysis.emotions import untested_note
 from msa_core.analysis.rows import scored_rows
+from msa_core.analysis.trend import STEPS
 from msa_core.data.writing.xlsx import SHEET_ROWS, _write_cell
 from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.reports.content import METHOD, TYPICAL_POSTS, Report
 
 _POINTS, _SHARE, _COUNT = "+0;-0;0", "0%", "#,##0"
+_ALIGNED = {"align": "left", "valign": "top"}
 _CHUNK_ROWS = 20_000
+_SUMMARY_WIDTH, _MAX_WIDTH = 100, 60  # In characters.
+_EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 Column = tuple[str, Iterable[Any], str]  # A heading, its cells, and their number format.
 
 
@@ -48,38 +54,44 @@ class _Sheet:
         )
 
     def line(self, *cells: Any, **style: Any) -> None:
-        if style:
-            self.sheet.set_row(self.row, None, self.book.add_format(style))
-        for place, cell in enumerate(cells):
-            _write_cell(self.sheet, self.row, place, cell)
-        self.row += 1
+        """Write one row of the summary, tall enough for its first cell."""
+        lines = ceil(_width(cells[0]) * style.get("font_size", 11) / 11 / _SUMMARY_WIDTH) or 1
+        height = lines * (style.get("font_size", 11) + 4)
+        self.sheet.set_row(self.row, height, self.book.add_format({"text_wrap": True, **_ALIGNED, **style}))
+        self._write(cells)
 
     def table(self, columns: Sequence[Column]) -> None:
-        """Write a sheet's one table, with its headings frozen."""
-        columns = [(heading, list(cells), number) for heading, cells, number in columns]
-        for place, (_, cells, number) in enumerate(columns):
-            longest = max(
-                (len(str(cell).encode("gb18030", "replace")) for cell in cells if isinstance(cell, str)),
-                default=0,
-            )
-            style = {"num_format": number} if number else {"text_wrap": longest > 60}
-            width = 17 if number.startswith("y") else min(max(longest + 2, 11), 60)
-            self.sheet.set_column(place, place, width, self.book.add_format({**style, "valign": "top"}))
-        self.rows(
-            [heading for heading, _, _ in columns], zip(*(cells for _, cells, _ in columns), strict=True)
-        )
+        """Write a sheet's one table, with long texts wrapped."""
+        cells = [list(own) for _, own, _ in columns]
+        for place, ((_, _, number), own) in enumerate(zip(columns, cells, strict=True)):
+            width = 17 if number.startswith("y") else min(max(map(_width, own), default=0) + 3, _MAX_WIDTH)
+            style = {"num_format": number} if number else {"text_wrap": True}
+            self.sheet.set_column(place, place, max(width, 12), self.book.add_format({**style, **_ALIGNED}))
+        self.headings([heading for heading, _, _ in columns], len(cells[0]), 46)
+        for row in zip(*cells, strict=True):
+            self.sheet.set_row(self.row, 15 * (1 + max(map(_width, row)) // (_MAX_WIDTH - 2)))
+            self._write(row)
 
-    def rows(self, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        self.sheet.set_row(self.row, None, self._heading)
-        self.line(*headings)
-        self.sheet.freeze_panes(self.row, 0)
-        first = self.row - 1
+    def headings(self, names: Sequence[str], rows: int, height: int | None = None) -> None:
+        """Write a table's frozen headings, with filters on its rows."""
+        self.sheet.set_row(0, height, self._heading)
+        self._write(names)
+        self.sheet.freeze_panes(1, 0)
+        self.sheet.autofilter(0, 0, rows, len(names) - 1)
+
+    def rows(self, rows: Iterable[Sequence[Any]]) -> None:
         for cells in rows:
-            for place, cell in enumerate(cells):
-                if cell is not None and cell is not pd.NA and cell == cell:  # NaN and NaT are gaps too.
-                    _write_cell(self.sheet, self.row, place, cell)
-            self.row += 1
-        self.sheet.autofilter(first, 0, self.row - 1, len(headings) - 1)
+            self._write(cells)
+
+    def _write(self, cells: Sequence[Any]) -> None:
+        for place, cell in enumerate(cells):
+            if cell is not None and cell is not pd.NA and cell == cell:  # NaN and NaT are gaps too.
+                _write_cell(self.sheet, self.row, place, cell)
+        self.row += 1
+
+
+def _width(cell: Any) -> int:
+    return wording.width(cell[:1000]) if isinstance(cell, str) else 0
 
 
 def _estimates(table: pd.DataFrame) -> list[Column]:
@@ -102,7 +114,7 @@ def _estimates(table: pd.DataFrame) -> list[Column]:
 
 def _summary(book: Any, report: Report) -> None:
     page, row = _Sheet(book, "Summary"), report.headline.row
-    page.sheet.set_column(0, 0, 100, book.add_format({"text_wrap": True, "valign": "top"}))
+    page.sheet.set_column(0, 0, 1.1 * _SUMMARY_WIDTH)
     page.sheet.set_column(1, 3, 12)
     page.line(report.title, bold=True, font_size=16)
     for line in (report.origin, *report.scope, ""):
@@ -123,11 +135,12 @@ def _summary(book: Any, report: Report) -> None:
         )
     for line in ("", report.headline.note, *report.notes):
         page.line(line)
-    changes = (
-        [report.change.sentence, *(each.sentence for each in report.change.reasons)] if report.change else []
-    )
+    changes = [report.change.sentence, *_reasons(report.change.reasons)] if report.change else []
     for heading, lines in (
-        ("What stands out", [each.text for each in report.findings]),
+        (
+            "What stands out",
+            [line for each in report.findings for line in (each.sentence, *_reasons(each.reasons))],
+        ),
         ("This period against the last", changes),
     ):
         if lines:
@@ -137,10 +150,14 @@ def _summary(book: Any, report: Report) -> None:
                 page.line(line)
 
 
+def _reasons(reasons: Sequence[Reason]) -> list[str]:
+    return [f"    • {reason.sentence}" for reason in reasons]
+
+
 def _themes(book: Any, report: Report) -> None:
     page = _Sheet(book, "Themes")
     if "theme" not in report.groups:
-        page.line("This report has no themes.")
+        page.rows([["This report has no themes."]])
         return
     table = report.groups["theme"]
     stories = [{story.name: story for story in report.themes}.get(name) for name in table["theme"]]
@@ -159,10 +176,13 @@ def _themes(book: Any, report: Report) -> None:
 def _trend(book: Any, report: Report) -> None:
     page, timeline = _Sheet(book, "Trend"), report.timeline
     if timeline is None:
-        page.line("These posts have no times, or none has a sentiment.")
+        page.rows([["These posts have no times, or none has a sentiment."]])
         return
     table, dates = timeline.table(), "yyyy-mm-dd hh:mm" if timeline.step == "hour" else "yyyy-mm-dd"
-    columns: list[Column] = [(timeline.step.capitalize(), table["period"], dates), *_estimates(table)]
+    columns: list[Column] = [
+        (timeline.step.capitalize(), (table["period"] - _EXCEL_EPOCH) / STEPS["day"], dates),
+        *_estimates(table),
+    ]
     for kind, voices in report.voices.items():
         for name, own in voices.groupby(kind, sort=False):
             columns.append(
@@ -287,7 +307,8 @@ def _posts(book: Any, report: Report) -> None:
             for chunk in chunks
             for row in zip(*(cells.tolist() for _, cells in chunk.items()), strict=True)
         )
-        page.rows(list(map(str, posts.columns)), rows)
+        page.headings(list(map(str, posts.columns)), len(part), 31)
+        page.rows(rows)
 
 
 def _method(book: Any, report: Report) -> None:
