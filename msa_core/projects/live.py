@@ -181,6 +181,11 @@ class LiveProject:
             analysis.apply_themes(analysis.posts["theme"].where(np.zeros(len(analysis.posts), bool)))
             return
         ids, assigned = theming.theme_ids(self.project, analysis.source["key"].to_numpy())
+        if not assigned.all():
+            # Posts are read in the order of their hashes, so those before the first gap are a fair sample,
+            # whereas all that have a theme might be last week's alone.
+            hashes = analysis.source[TEXT_KEY].to_numpy()
+            assigned = hashes < hashes[~assigned].min()
         texts, shown = analysis.posts["text"], self.themes.visible
         examples = texts[texts.isin([text for theme in shown for text in theme.examples])].drop_duplicates()
         rows = dict(zip(examples, examples.index, strict=True))

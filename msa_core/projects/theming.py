@@ -32,6 +32,11 @@ def theme_results(project: Project, saved: SavedThemes | None = None) -> Results
     return Results(project, "themes", (saved or project.themes[-1]).grouping)
 
 
+def theme_sample(posts: pd.DataFrame) -> pd.DataFrame:
+    """Return the distinct texts that themes are found in: the first in the random order of all reading."""
+    return posts.drop_duplicates(TEXT_KEY).nsmallest(theme_tools.SAMPLE_POSTS, TEXT_KEY).sort_index()
+
+
 def find_themes(
     project: Project,
     posts: pd.DataFrame,
@@ -45,8 +50,7 @@ def find_themes(
     ``within`` describes the filter that chose the posts. ``first`` themes give way to any that another
     session has stored meanwhile, and are dropped if some of their posts were taken back.
     """
-    posts = with_languages(project, posts)
-    sample = posts.iloc[theme_tools.sample_rows(posts)]
+    sample = with_languages(project, theme_sample(posts))
     embedded = vectors(project, part(report, 0, 0.85), as_stated(sample), encoder)
     brands = sample["topic"].dropna().unique().tolist() if "topic" in sample else []
     names = [[name, *aliases] for name, aliases in project.targets.items()]
@@ -59,7 +63,7 @@ def find_themes(
     with changing(project) as latest:
         if not (first and (latest.themes or held - latest.named_files())):
             _store(latest, found, SavedThemes("", new_token(), within, seen))
-    assign_themes(project, as_stated(sample))
+    assign_sample(project, posts)
 
 
 def edit_themes(project: Project, edit: Callable[[ThemeSet], ThemeSet], regroups: bool = True) -> None:
@@ -102,7 +106,7 @@ def assign_sample(project: Project, posts: pd.DataFrame) -> None:
     """Assign a random part of the posts that have been read, so that changed themes have figures at once."""
     if (themes := stored_themes(project)) is not None:
         read = posts[vector_results(project, themes.encoder).has(posts[TEXT_KEY].to_numpy())]
-        assign_themes(project, read.nsmallest(MAX_AT_ONCE, TEXT_KEY))
+        assign_themes(project, read.nsmallest(MAX_AT_ONCE, TEXT_KEY, keep="all"))
 
 
 def theme_ids(project: Project, keys: Array) -> tuple[Array, Array]:
@@ -132,10 +136,9 @@ def refresh_themes(project: Project, report: Reporter = silent) -> None:
 
 def new_themes(project: Project, themes: ThemeSet, posts: pd.DataFrame) -> list[Emerging]:
     """Return the themes that have emerged in posts added since the themes were found."""
-    later = with_languages(project, posts[posts["addition"] > project.themes[-1].seen])
+    later = with_languages(project, theme_sample(posts[posts["addition"] > project.themes[-1].seen]))
     if later.empty:
         return []
-    later = later.iloc[theme_tools.sample_rows(later)]
     return theme_tools.emerging(
         themes, later, vectors(project, posts=as_stated(later), encoder=themes.encoder)
     )

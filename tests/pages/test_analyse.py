@@ -171,6 +171,7 @@ def test_a_large_export_shows_a_sample_first_and_a_job_fills_it_in(app, held_job
     monkeypatch.setattr("msa_core.ui.analyse.preview.MIN_BYTES", 0)
     drop(app, next=about("wifi", first=120))
     assert "from 130 of the 180 posts" in said(app) and counted(app) == 130
+    assert table(app, "scorecard")[0][0] == "Brand" or "So far from a random" in said(app)
     click(app, "Stop")
     assert "has stopped" in said(app) and len(jobs.list_jobs()) == 1
     click(app, "Go on")

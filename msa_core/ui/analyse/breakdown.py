@@ -17,6 +17,7 @@ from msa_core.charts.heat_map import heat_map
 from msa_core.charts.sentiment_shares import sentiment_shares
 from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.ui.analyse.drilldown import drilldown_chart, drilldown_sentence, drilldown_table
+from msa_core.ui.analyse.scorecard import basis_note
 from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.common.messages import literal
 
@@ -68,7 +69,8 @@ def _groups(view: View, kinds: list[str], measure: str) -> None:
             sentiment_shares(table, kinds[0]), "shares", lambda row, at: opened(row, SENTIMENTS[at])
         )
     notes = [
-        "" if table["corrected"].any() else "The model's own figures.",
+        basis_note(table["corrected"].any()) if kinds[1:] or not table["corrected"].any() else "",
+        "In brackets, the number of posts." if kinds[1:] and measure == "net" else "",
         *(wording.largest_note(view, kind) for kind in kinds),
         "Click for the posts.",
         wording.LANGUAGE_WARNING if "lang" in kinds and table["lang"].nunique() > 1 else "",

@@ -36,6 +36,7 @@ def drop_zone(state: AnalyseState, project: Project | None) -> None:
 
     def take() -> None:
         if state.drops == number and (files := st.session_state[key]):  # An interrupted run calls it again.
+            state.dropped = [each for each in state.dropped if not each.added_as]
             state.dropped += [Dropped(Upload(NamedBytes(file.name, file.getvalue()))) for file in files]
             state.drops += 1
 

@@ -18,7 +18,6 @@ from msa_core.ui.analyse.session import Session, once
 
 _MAX_COLUMNS = {"brand": 6, "target": 5, "lang": 4}
 _MAX_ROWS = 12
-_CORRECTED = "✓"
 Row = Mapping[Any, Any]
 
 
@@ -26,12 +25,12 @@ def scorecard(session: Session, view: View) -> None:
     """Show the themes against brands and languages. Until there are themes, brands or languages lead."""
     kind = next(each for each in ("theme", "keyword", "brand", "lang") if each in view.dimensions)
     st.subheader("What people talk about" if kind in ("theme", "keyword") else f"By {HEADINGS[kind].lower()}")
-    if kind != "theme" and session.live.backlog.unthemed:
-        st.caption("The themes will be here in a moment.")
+    if kind != "theme" and (session.live.backlog.unthemed or session.live.backlog.unassigned):
+        st.caption("The themes take this table's place as the posts are read.")
     groups = once(view, figures.breakdown, kind).to_dict("records")
     groups = [row for place, row in enumerate(groups) if place < _MAX_ROWS or row[kind] == NO_THEME]
     if kind == "theme" and (read := view.posts["theme"].count()) < len(view.posts):
-        st.caption(f"From the {read:,} of {wording.counted(len(view.posts))} that have been read so far.")
+        st.caption(f"So far from a random {read:,} of the {wording.counted(len(view.posts))}.")
     if not groups:
         st.info("No scored post has a theme yet.")
         return
@@ -68,15 +67,22 @@ def scorecard(session: Session, view: View) -> None:
     click_table("scorecard", headings, rows, clicked, [("", len(leading)), *spans] if spans else [])
     corrected = any(row["corrected"] for row in (*groups, *crossed.values()))
     notes = [
-        f"{_CORRECTED} is corrected by the audit; the rest are the model's own."
-        if corrected
-        else "The model's own figures.",
+        basis_note(corrected),
         f"Grey ones rest on fewer than {MIN_TESTED} posts. Click any for its posts.",
         wording.largest_note(view, kind, len(groups)),
         *(wording.largest_note(view, each, len(names)) for each, names in across.items()),
         "A gap between languages may be partly the model's error." if "lang" in across else "",
     ]
     st.caption(" ".join(filter(None, notes)))
+
+
+def basis_note(corrected: bool) -> str:
+    """Say whose figures a table of groups holds."""
+    return (
+        "Starred figures are corrected by the audit; the rest are the model's own."
+        if corrected
+        else "The model's own figures."
+    )
 
 
 def _across(view: View, kind: str) -> list[str]:
@@ -108,7 +114,7 @@ def _heat(row: Row | None) -> Cell:
     if row is None:
         return Cell("", "heat", inert=True)
     title = f"{wording.net_with_interval(row)}, {wording.counted(row['posts'])}. {wording.basis(row)}."
-    text = wording.points(row["net"]) + f" {_CORRECTED}" * bool(row["corrected"])
+    text = wording.points(row["net"]) + "*" * bool(row["corrected"])
     if row["scored"] < MIN_TESTED:
         return Cell(text, "heat faint", title=title, value=row["net"])
     colour = SENTIMENT_COLOURS["negative" if row["net"] < 0 else "positive"]

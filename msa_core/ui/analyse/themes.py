@@ -121,7 +121,7 @@ def _figures(view: View) -> dict[str, Mapping[Any, Any]]:
 
 
 def _heading(view: View, name: str, row: Mapping[Any, Any] | None, title: str = "") -> None:
-    facts = ["no posts within the filters"]
+    facts = ["no posts here"]
     if row:
         facts = [f"{wording.share_name(row['share'])} of posts", f"net {wording.net_with_interval(row)}"]
         facts += ["corrected by the audit"] * bool(row["corrected"]) + [row.get("trend", "").lower()]

@@ -1,0 +1,33 @@
+from msa_core.projects import backlog, theming
+from msa_core.projects.additions import add_export
+from msa_core.projects.live import LiveProject
+from msa_core.projects.opening import open_posts
+from msa_core.projects.scoring import score_project
+from msa_core.projects.store import read_project
+from msa_core.themes import rename
+from tests.pages.analyst import study
+from tests.projects.made import about, export
+
+
+def test_while_an_export_is_being_read_themes_come_from_a_fair_sample_of_all_exports(home, starter):
+    project, live = study(home), LiveProject()
+    add_export(project, export(about("wifi", first=120)))
+    score_project(project, starter)
+    later = live.load_posts(project).query("addition == 2")
+    theming.assign_themes(project, later.nsmallest(30, "text_key"))
+    live.refresh(project, starter)
+    read = live.analysis.posts.groupby("addition")["theme"].count()
+    assert read[2] == 30 and 35 < read[1] < 85 and live.backlog.unassigned == 30
+    backlog.finish(project, starter)
+    live.refresh(project, starter)
+    assert live.analysis.posts["theme"].notna().all() and not live.backlog
+
+
+def test_two_sessions_edit_the_themes_in_turn_and_a_command_assigns_later_posts(home):
+    one, other = study(home), read_project("study")
+    first, second = (theme.id for theme in theming.stored_themes(one).themes[:2])
+    theming.edit_themes(one, lambda themes: rename(themes, first, "One"), regroups=False)
+    theming.edit_themes(other, lambda themes: rename(themes, second, "Other"), regroups=False)
+    add_export(one, export(about("bags", "food", first=120)))
+    themes = open_posts("study").analysis.posts["theme"]
+    assert {"One", "Other"} <= set(themes) and themes[:120].tolist() == themes[120:].tolist()
