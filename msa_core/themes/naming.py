@@ -33,6 +33,7 @@ _GLOSS_WEIGHT = 0.1  # For a gloss that the group's English posts never use.
 _MIN_CENTRALITY = 0.2
 _SAME_WORD_FIT = 0.85
 _MIN_TRANSLATION_FIT = 0.7
+_MAX_TERM_CHARACTERS = 30
 _CANDIDATE_TERMS = 8
 _COMMON_ENGLISH = slice(100, 6000)
 
@@ -106,7 +107,7 @@ class Describer:
             * _centrality(words[0], subject)
             * (_GLOSS_WEIGHT if in_english and all(word.lang != "en" for word in words) else 1)
             for term, words in uses.items()
-            if not term[0].isdigit()
+            if not term[0].isdigit() and len(term) <= _MAX_TERM_CHARACTERS
         }
         parts: list[tuple[str, float]] = []
         for term in sorted(scores, key=lambda term: (-scores[term], term))[:_CANDIDATE_TERMS]:
