@@ -20,7 +20,7 @@ EXAMPLES = 3
 MIN_FLOOD_POSTS = 20  # In one day, or in all if that is also MIN_FLOOD_SHARE of the posts.
 MIN_FLOOD_SHARE = 0.03
 MIN_FLOOD_RATIO = 4  # To a typical author's posts.
-MIN_OFFERED_LIKENESS = 0.35
+MIN_OFFERED_LIKENESS = 0.2
 
 
 @dataclass(frozen=True)

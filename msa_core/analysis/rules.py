@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from msa_core.alignment.normalising import unit
 from msa_core.analysis.shingles import following
 from msa_core.errors import MsaError
 from msa_core.storage import Array
 
 KINDS = ("author", "posts", "like", "campaign", "duplicates")
-MIN_LIKENESS = 0.6  # The cosine from which a post is like a marked one.
+MIN_LIKENESS = 0.6
+_SINGLE_DISCOUNT = 0.2
+_CHUNK_POSTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,23 @@ def matched_rows(
     return found
 
 
-def likeness(vectors: Array, marked: Array, chunk: int = 20_000) -> Array:
-    """Return each post's cosine with the nearest marked post; 0 for one with no vector."""
-    examples = np.nan_to_num(vectors[marked].astype(np.float32)).T
-    pieces = (
-        np.nan_to_num(vectors[at : at + chunk].astype(np.float32)) for at in range(0, len(vectors), chunk)
-    )
-    return np.concatenate([(piece @ examples).max(axis=1, initial=0) for piece in pieces])
+def likeness(vectors: Array, marked: Array) -> Array:
+    """Return how like the marked posts each post is in meaning, up to 1; 0 for one with no vector.
+
+    It is the cosine with their mean, which leaves out what each has by chance, such as its tone. Marked
+    posts may also be of several kinds, so being very near any one counts too. All the posts of one study
+    have much in common, and that is taken out first.
+    """
+    spread = np.nan_to_num(vectors[:: len(vectors) // _CHUNK_POSTS + 1].astype(np.float32))
+    centre = spread.sum(axis=0) / max(spread.any(axis=1).sum(), 1)
+
+    def centred(some: Array) -> Array:
+        some = np.nan_to_num(some.astype(np.float32))
+        return unit((some - centre) * some.any(axis=1, keepdims=True))
+
+    examples, found = centred(vectors[marked]), []
+    mean = unit(examples.sum(axis=0))
+    for start in range(0, len(vectors), _CHUNK_POSTS):
+        piece = centred(vectors[start : start + _CHUNK_POSTS])
+        found.append(np.maximum(piece @ mean, (piece @ examples.T).max(axis=1, initial=0) - _SINGLE_DISCOUNT))
+    return np.concatenate(found)

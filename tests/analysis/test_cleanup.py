@@ -83,8 +83,13 @@ def test_an_account_that_floods_is_flagged_and_a_regular_is_not():
 
 
 def test_marked_posts_go_with_their_copies_and_those_like_them_are_offered():
-    analysis = known([0] * 5, ["a jaguar cub", "RT @z: a jaguar cub", "big cats", "zoo trip", "my car"])
-    vectors = np.array([[1, 0], [1, 0], [0.8, 0.6], [0.5, 0.87], [np.nan, np.nan]], np.float16)
+    analysis = known(
+        [0] * 25, ["a jaguar cub", "RT @z: a jaguar cub", "big cats", "zoo trip", *map(str, range(21))]
+    )
+    # Every post is mostly about the brand, the first axis. The last has no vector yet.
+    cars = [[0.9, 0, 0.44 * (-1) ** number] for number in range(20)]
+    cats = [[0.9, 0.44, 0], [0.9, 0.44, 0], [0.9, 0.4, 0.18], [0.9, 0.24, 0.37]]
+    vectors = np.array([*cats, *cars, [np.nan] * 3], np.float16)
     assert cleanup.similar_posts(analysis, [0], vectors) == [2, 3]
     for rule, count in (
         (Rule.posts(["a jaguar cub"]), 2),
@@ -92,7 +97,7 @@ def test_marked_posts_go_with_their_copies_and_those_like_them_are_offered():
         (Rule.like(["x"]), 0),
     ):
         analysis.apply_rules([rule], vectors)
-        assert aside(analysis).tolist() == [True] * count + [False] * (5 - count)
+        assert aside(analysis).tolist() == [True] * count + [False] * (25 - count)
 
 
 def test_what_is_set_aside_is_counted_within_the_filters():
