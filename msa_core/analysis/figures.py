@@ -49,6 +49,8 @@ def headline(view: View) -> Headline:
         state = f"Not corrected: {audited} of the {MIN_LABELLED} audited posts that it takes."
     elif view.settings.sentiments:
         state = "Not corrected, since the posts were chosen by the model's answer."
+    elif view.settings.weight and audited_estimates(view, view.members().assign(weight=1.0))[1]:
+        state = "Not corrected: with these weights, a few audited posts would decide the figure."
     else:
         state = "Not corrected: the audit has too few draws from some of these posts, such as a new export."
     usual = usual_error_sentence(view.analysis.model, view.settings.toward is not None)

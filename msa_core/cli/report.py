@@ -119,6 +119,7 @@ def command(
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # Or Python looks through every object for cycles as it exits.
     from msa_core.analysis.view import View
+    from msa_core.analysis.wording import counted
     from msa_core.projects.opening import open_posts
     from msa_core.reports.content import Report
 
@@ -151,7 +152,7 @@ def command(
         content = rendered(report, output.suffix, opened.model)
         with atomic_path(output) as temporary:
             temporary.write_bytes(content)
-        click.echo(f"Wrote the report on {len(view.posts):,} posts to {output}.", err=True)
+        click.echo(f"Wrote the report on {counted(len(view.posts))} to {output}.", err=True)
     if as_json:
         print_json(_summary(report))
 

@@ -124,3 +124,9 @@ def test_with_every_post_labelled_the_figures_are_the_labels():
 
 def test_the_order_of_draws_never_changes():
     assert [draw.row for draw in next_draws(View(known([0] * 10)), 3)] == [2, 4, 6]
+
+
+def test_a_few_heavy_answers_do_not_correct_a_weighted_figure():
+    analysis, truth = study(np.random.default_rng(0), 300, reach=[10**6] * 3 + [1] * 297)
+    analysis.apply_audit(pd.Series(NAMES[truth + 1][:100]).reindex(range(300)))
+    assert "with these weights" in figures.headline(View(analysis, Settings(weight="reach"))).note
