@@ -16,12 +16,13 @@ from msa_core.preprocessing.code_points import code_points
 from msa_core.storage import Array
 
 TABLE_FILE = "han-odds.json"
+LATIN = "latin"
 KANA_ODDS = 4.0
 SCRIPT_ODDS = 8.0
 _RUN = re.compile(f"[{HAN}]+")
 MIN_CHINESE_ODDS = 6.0
 # A character's entry holds five counters of 12 bits, so that one sum counts every kind in a post.
-_HAN, _KANA, _HIRAGANA, _LETTER, _OTHER = 0, 12, 24, 36, 48
+_HAN, _KANA, _HIRAGANA, _LETTER, _BEYOND, _OTHER = 0, 12, 24, 36, 48, 60
 _AT_ONCE = 2000
 _COUNT = 2**12 - 1
 _FOREIGN_WEIGHT = 4  # A letter of another script says more against CJK than a Latin one does.
@@ -80,11 +81,16 @@ def _table() -> dict[str, float]:
 
 def by_script(texts: Sequence[str]) -> list[str]:
     """Return ``ja``, ``zh`` or "" for each post, which must have at most 1,000 characters."""
+    return ["" if verdict == LATIN else verdict for verdict in scripts(texts)]
+
+
+def scripts(texts: Sequence[str]) -> list[str]:
+    """Return what :func:`by_script` does, but ``LATIN`` for a post with no letter beyond Latin-1."""
     batches = (texts[start : start + _AT_ONCE] for start in range(0, len(texts), _AT_ONCE))
-    return list(chain.from_iterable(map(_verdicts, batches)))
+    return list(chain.from_iterable(map(_scripts, batches)))
 
 
-def _verdicts(texts: Sequence[str]) -> list[str]:
+def _scripts(texts: Sequence[str]) -> list[str]:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
     starts, codes = np.cumsum(lengths) - lengths, code_points("\n".join([*texts, ""])).astype(np.intp)
     kinds, odds = _tables()
@@ -95,11 +101,13 @@ def _verdicts(texts: Sequence[str]) -> list[str]:
             kinds[code] = _entry(chr(code))
         entries = kinds.take(codes)
     sums = np.add.reduceat(entries, starts)
-    han, kana, hiragana, letters = (sums >> shift & _COUNT for shift in (_HAN, _KANA, _HIRAGANA, _LETTER))
+    han, kana, hiragana, letters, beyond = (
+        sums >> shift & _COUNT for shift in (_HAN, _KANA, _HIRAGANA, _LETTER, _BEYOND)
+    )
     japanese = (hiragana >= 2) & (3 * kana > han)
     chinese = (kana == 0) & (np.add.reduceat(odds.take(codes), starts) < -MIN_CHINESE_ODDS)
-    verdicts = (japanese + 2 * chinese) * (letters <= han + kana)
-    return list(np.array(["", "ja", "zh"], object).take(verdicts).tolist())
+    verdicts = (japanese + 2 * chinese) * (letters <= han + kana) + 3 * (han + kana + beyond == 0)
+    return list(np.array(["", "ja", "zh", LATIN], object).take(verdicts).tolist())
 
 
 def _entry(character: str) -> int:
@@ -110,7 +118,7 @@ def _entry(character: str) -> int:
         # Faces borrow katakana, and Chinese posts borrow の.
         return 1 << _KANA | (character <= "ゖ" and character != "の") << _HIRAGANA
     if character.isalpha() and character != "ー":
-        return (1 if character < "\u0370" else _FOREIGN_WEIGHT) << _LETTER
+        return (1 if character < "\u0370" else _FOREIGN_WEIGHT) << _LETTER | (character > "ÿ") << _BEYOND
     return 1 << _OTHER
 
 

@@ -2,21 +2,36 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable
+import unicodedata
+from collections import Counter, defaultdict
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import opencc
 
+from msa_core.errors import MsaError
 from msa_core.preprocessing import han, telling_words
-from msa_core.preprocessing.detection import language_probabilities
-from msa_core.recipes.corpus import UMSAB_LANGUAGES, data_file, labelled_rows, raw_posts
+from msa_core.preprocessing.symbols import SYMBOL
+from msa_core.recipes.corpus import labelled_rows, raw_posts
+from msa_core.storage import pack_strings, write_bundle
 
 CHINESE_POSTS = 60_000
-ENGLISH_WORDS = 8_000
-TIMES_AS_FREQUENT = 15
+ENGLISH_WORDS, SHIPPED_WORDS, OTHER_WORDS = 25_000, 30_000, 1_500  # Of each language, the most frequent.
+TIMES_AS_FREQUENT = 1000  # No word counts for more, since languages borrow from one another.
+OTHER_LANGUAGES = (
+    "ca", "cs", "da", "fi", "fil", "hu", "id", "is", "lt", "lv", "ms", "nb", "nl", "pl", "ro", "sh", "sk",
+    "sl", "sv", "tr", "vi",
+)  # fmt: skip
 
-_WORD = re.compile(r"(?<![\w#@/.'’])[^\W\d_]{2,}(?![\w'’/]|:/)")
+_LISTED_WORDS = 100_000
+_MIN_RATE = 5e-8
+_MIN_OTHER_RATE = 2e-7  # Several of those lists leave out any word below 1e-6.
+_BORROWED = 4  # Nouns are borrowed more readily than "the", by which a list's share of English is judged.
+_WITHOUT_ACCENTS = 0.2
+_WORD = re.compile("[a-zß-öø-ÿ]+")
+_LINK_PART = re.compile("https?|www|pic")  # What is left of a link.
+_NAMES = re.compile(r"@\w+|http\S*|&\w+;")
 
 
 def build_han_table(data: Path, out: Path) -> None:
@@ -31,33 +46,64 @@ def build_han_table(data: Path, out: Path) -> None:
 
 
 def build_telling_words(data: Path, out: Path) -> None:
-    """Write the table of words that are far more frequent in one language's posts than in any other's.
+    """Write each frequent word's log likelihood in each language, against the one that uses it most.
 
-    An English word must also look English to the identifier, which knows the languages that we have no
-    posts in. Another language's must be in its dictionary, which keeps out the names in one set's posts.
+    The frequencies are wordfreq's (Speer 2022), and for English also those of the raw posts.
     """
-    train = labelled_rows(data).query("split == 'train'")
-    rates = {lang: _rates(train["text"][train["lang"] == lang]) for lang in UMSAB_LANGUAGES if lang != "ar"}
-    rates["en"] = _rates([*raw_posts(data, "en"), *train["text"][train["lang"] == "en"]])
-    table = {}
+    rates = {lang: _listed_rates(lang) for lang in (*telling_words.COLUMNS[:-1], *OTHER_LANGUAGES)}
+    posted = Counter(
+        word for post in raw_posts(data, "en") for word in _WORD.findall(_NAMES.sub(" ", post.lower()))
+    )
+    total = posted.total()
+    rates["en"] = Counter({w: (rates["en"][w] + posted[w] / total) / 2 for w in rates["en"] | posted})
+    for lang in OTHER_LANGUAGES:
+        # These lists hold English too, which would make it look like the union of them.
+        borrowed = _BORROWED * rates[lang]["the"] / rates["en"]["the"]
+        rates[lang] = Counter({w: max(r - borrowed * rates["en"][w], r / 20) for w, r in rates[lang].items()})
+    chosen: Counter[str] = Counter()
     for lang, own in rates.items():
-        others = [rates[other] for other in rates if other != lang]
-        words = [
-            word for word in own if all(own[word] > TIMES_AS_FREQUENT * each.get(word, 0) for each in others)
-        ]
-        if lang == "en":
-            words = [
-                word for word in words[:ENGLISH_WORDS] if language_probabilities([word]).get("en", 0) > 0.4
-            ]
-        else:
-            listed = data_file(data, f"dictionaries/muse/{lang}-en.0-5000.txt").read_text("utf-8").split()
-            words = list(set(words) & set(listed[::2]) - set(listed[1::2]))
-        table[lang] = " ".join(sorted(words))
-    (out / telling_words.TABLE_FILE).write_text(json.dumps(table, ensure_ascii=False, indent=0), "utf-8")
+        count = ENGLISH_WORDS if lang == "en" else OTHER_WORDS if lang in OTHER_LANGUAGES else SHIPPED_WORDS
+        chosen |= Counter(dict(own.most_common(count)))
+    words = [
+        word
+        for word in sorted(chosen, key=lambda w: (-chosen[w], w))
+        if not _LINK_PART.fullmatch(word) and not SYMBOL.fullmatch(word)
+    ]
+    keys = telling_words.word_keys(" ".join(words).encode("latin-1"))[1]
+    # Of the words that share a slot, the most frequent stays.
+    kept = sorted(
+        np.unique(keys >> (32 - telling_words.SLOT_BITS), return_index=True)[1], key=words.__getitem__
+    )
+    words = [words[row] for row in kept]
+    logs = np.log([[own[word] + _MIN_RATE for own in rates.values()] for word in words])
+    shipped = len(telling_words.COLUMNS) - 1
+    logs = np.c_[logs[:, :shipped], logs[:, shipped:].max(axis=1, initial=np.log(_MIN_OTHER_RATE))]
+    odds = np.maximum(logs - logs.max(axis=1, keepdims=True), -np.log(TIMES_AS_FREQUENT))
+    arrays = {
+        "keys": keys[kept],
+        "odds": np.rint(odds * telling_words.STEPS).astype(np.int8),
+        "several_letters": np.array([len(word) > 1 for word in words]),
+        "words": pack_strings(words),
+    }
+    write_bundle(out / telling_words.TABLE_FILE, "words", {"columns": telling_words.COLUMNS}, arrays)
 
 
-def _rates(texts: Iterable[str]) -> dict[str, float]:
-    """Return the share of posts that hold each word seen twice, from the most frequent down."""
-    posts = [dict.fromkeys(_WORD.findall(text.lower())) for text in texts]
-    counts = Counter(word for post in posts for word in post)
-    return {word: count / len(posts) for word, count in counts.most_common() if count > 1}
+def _listed_rates(lang: str) -> Counter[str]:
+    """Return the frequency of each word in Latin-1, with a share of it for its spelling without accents."""
+    try:
+        import wordfreq
+    except ImportError as error:
+        raise MsaError("This step needs wordfreq.", "Install it with: pip install wordfreq") from error
+
+    rates: dict[str, float] = defaultdict(float)
+    for entry, rate in islice(wordfreq.get_frequency_dict(lang).items(), _LISTED_WORDS):
+        bare = "".join(
+            each for each in unicodedata.normalize("NFD", entry) if not unicodedata.combining(each)
+        )
+        spellings = {bare: _WITHOUT_ACCENTS * rate, entry: rate}
+        if lang == "de":  # wordfreq spells ß as ss.
+            spellings.setdefault(entry.replace("ss", "ß"), rate)
+        for spelling, share in spellings.items():
+            for word in _WORD.findall(spelling):
+                rates[word] += share
+    return Counter(rates)
