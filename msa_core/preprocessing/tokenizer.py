@@ -1,11 +1,12 @@
 """Posts to tokens."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from msa_core.errors import MsaError
 from msa_core.languages import get_language
@@ -62,7 +63,7 @@ class Tokenizer:
         if len(texts) < _MIN_BULK_POSTS:
             return [self.tokens(text, lang) for text, lang in zip(texts, langs, strict=True)]
         tokens: list[list[str]] = [[]] * len(texts)
-        for lang, rows in rows_by_language(langs):
+        for lang, rows in rows_by_language(langs, texts):
             for row, words in zip(rows, self._in_bulk([texts[row] for row in rows], lang), strict=True):
                 tokens[row] = words
         return tokens
@@ -80,11 +81,14 @@ class Tokenizer:
 
     def piece_tokens(self, pieces: Sequence[str], lang: str) -> list[list[str]]:
         """Return the tokens of each piece from :meth:`pieces`."""
-        cut = str.split if get_language(lang).segmenters else spaced_words
+        segmented = bool(get_language(lang).segmenters)
         return [
-            self._symbol_tokens(*piece.split(" ", 1)) if " " in piece else [] if piece == END else cut(piece)
+            self._symbol_tokens(*piece.split(" ", 1)) if " " in piece
+            else [] if piece == END
+            else [piece] if segmented or (piece.isascii() and piece.isalnum())
+            else spaced_words(piece)
             for piece in pieces
-        ]
+        ]  # fmt: skip
 
     def _in_bulk(self, texts: list[str], lang: str) -> list[list[str]]:
         numbers, pieces = Numbering()(*self.pieces(texts, lang))
@@ -141,14 +145,19 @@ class Tokenizer:
         return [simplified(symbol) if kind == "code" else symbols.face_token(symbol)]
 
 
-def rows_by_language(langs: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
-    """Yield each language with the row numbers of its posts, in batches that suit bulk tokenising."""
-    rows_of: dict[str, list[int]] = defaultdict(list)
-    for row, lang in enumerate(langs):
-        rows_of[lang].append(row)
-    for lang, rows in rows_of.items():
-        for start in range(0, len(rows), _MAX_BULK_POSTS):
-            yield lang, rows[start : start + _MAX_BULK_POSTS]
+def rows_by_language(langs: Sequence[str], texts: Sequence[str] = ()) -> Iterator[tuple[str, list[int]]]:
+    """Yield each language with the row numbers of its posts, in batches that suit bulk tokenising.
+
+    Given many ``texts``, those in ASCII have batches of their own, which are much quicker.
+    """
+    names = {lang: number for number, lang in enumerate(dict.fromkeys(langs))}
+    groups = 2 * np.fromiter(map(names.__getitem__, langs), int, len(langs))
+    if len(texts) >= _MIN_BULK_POSTS:
+        groups += np.fromiter(map(str.isascii, texts), bool, len(texts))
+    for group in np.flatnonzero(np.bincount(groups)).tolist():
+        rows = np.flatnonzero(groups == group)
+        for batch in np.array_split(rows, -(-len(rows) // _MAX_BULK_POSTS)):
+            yield list(names)[group // 2], batch.tolist()
 
 
 def _put_back(words: list[str], found: list[list[str]]) -> list[str]:

@@ -14,6 +14,7 @@ from msa_core.models.cnn.words import Words
 from msa_core.models.devices import memory_advice
 from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
+from msa_core.models.neural.vocabulary import Vocabulary
 from msa_core.models.ratings import agreeing, median_rating
 from msa_core.storage import dequantise, quantise
 from tests.toy import toy_posts, toy_space
@@ -92,7 +93,7 @@ def test_an_interrupted_call_leaves_no_word_half_learned(starter, monkeypatch):
     model = CnnModel.from_state(*starter.state())
     model.scores(["fine"], ["en"])
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Words, "of", lambda *_: 1 / 0)
+        patch.setattr(Vocabulary, "rows_of", lambda *_: 1 / 0)
         model.scores(["an awful day"], ["en"])
     after, fresh = (each.scores(["so awful"], ["en"]).sentiment for each in (model, starter))
     np.testing.assert_allclose(after, fresh, atol=1e-5)

@@ -11,6 +11,7 @@ from msa_core.errors import MsaError
 from msa_core.evaluation.behaviour import pass_rates, run_suite
 from msa_core.models.base import RESULT_COLUMNS
 from msa_core.paths import ASSETS
+from msa_core.preprocessing.katakana import respelled
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,48 @@ def test_bad_rows_get_a_status_and_the_rest_are_scored(starter):
     np.testing.assert_allclose(result[~unscored].filter(like="p_").sum(axis=1), 1)
     assert result["sentiment"].iloc[-1] == "negative"
     assert result["model"].str.fullmatch("starter@[0-9a-f]{12}").all()
+
+
+@pytest.mark.parametrize(
+    ("text", "sentiment"),
+    [
+        ("ｻｲﾃｰ", "negative"),
+        ("この店マジサイアクデス", "negative"),
+        ("対応がヒドかった", "negative"),
+        ("ツマラナカッタ", "negative"),
+        ("アプリサイテー", "negative"),
+        ("ライブ、サイコ〜〜", "positive"),
+        ("ﾀﾞｲｽｷ", "positive"),
+        ("タノシカッタ", "positive"),
+    ],
+)
+def test_an_opinion_word_in_katakana_is_understood(starter, text, sentiment):
+    assert starter.predict(text)["sentiment"][0] == sentiment
+
+
+def test_loanwords_and_names_keep_their_katakana(starter):
+    texts = [
+        "インドカレーとスキーとコショウ",
+        "システムエラー",
+        "サイテーション",
+        "セイコーのカッター",
+        "ダメ",
+    ]
+    assert respelled(texts, starter.vocabulary.rows["ja"]) == texts
+
+
+@pytest.mark.parametrize("unit", ["q9.", "asdf ", "the ", "ね ", "的 ", "k j h ", "zq1-xv2/", "ぬぽ"])
+@pytest.mark.parametrize("times", [30, 1000])
+def test_junk_gains_no_confidence_by_its_length(starter, unit, times):
+    said = starter.predict(unit * times, "en" if unit.isascii() else None).iloc[0]
+    assert said["sentiment"] == "neutral" or said["confidence"] < 0.6
+
+
+def test_an_opinion_that_is_repeated_still_counts(starter):
+    said = starter.predict(["The wait was awful. " * 90, "love " * 300, "最悪" * 200])
+    assert (
+        said["sentiment"].tolist() == ["negative", "positive", "negative"] and said["confidence"].min() > 0.7
+    )
 
 
 def test_a_given_language_is_trusted(starter):

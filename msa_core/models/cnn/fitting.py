@@ -13,10 +13,11 @@ from msa_core.models.cnn.ngram_training import train_ngrams
 from msa_core.models.cnn.ngrams import NgramWeights
 from msa_core.models.cnn.settings import PRESETS, CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
-from msa_core.models.cnn.words import Words
+from msa_core.models.cnn.words import Words, usual_spellings
 from msa_core.models.neural.vocabulary import Vocabulary, grown_table
 from msa_core.models.targets import Targets
 from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.tokenizer import rows_by_language
 from msa_core.preprocessing.triage import MAX_CHARACTERS
 from msa_core.progress import part
 
@@ -39,7 +40,7 @@ def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Pa
         vocabulary, table = start.vocabulary, start.weights.table
 
     frames = [train, dev] if len(dev) else [train]
-    tokens = [tokenizer.tokenize([t[:MAX_CHARACTERS] for t in f["text"]], list(f["lang"])) for f in frames]
+    tokens = [_tokens(frame, tokenizer, vocabulary) for frame in frames]
     vocabulary = vocabulary.extended(tokens[0], train["lang"], settings.min_count)
     spread = 0.1 if settings.vector_rate else 1.0
     table = grown_table(table, len(vocabulary), np.random.default_rng(options.seed), spread)
@@ -65,6 +66,14 @@ def fit_parts(train: pd.DataFrame, dev: pd.DataFrame, options: FitOptions) -> Pa
     rates = bool(targets[0].rating.any() or (start and start.rates))
     trained = sorted({*train["lang"], *(start.trained_languages if start else ())})
     return tokenizer, vocabulary, weights, ngrams, settings, rates, trained
+
+
+def _tokens(posts: pd.DataFrame, tokenizer: Tokenizer, vocabulary: Vocabulary) -> list[list[str]]:
+    """Return the posts' tokens as scoring will see them."""
+    texts, langs = np.array([text[:MAX_CHARACTERS] for text in posts["text"]], object), list(posts["lang"])
+    for lang, rows in rows_by_language(langs):
+        texts[rows] = usual_spellings(texts[rows].tolist(), lang, tokenizer, vocabulary)
+    return tokenizer.tokenize(texts.tolist(), langs)
 
 
 def _adapting(trained: CnnSettings, options: FitOptions) -> CnnSettings:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from msa_core.models.base import Cache, FitOptions, Model, Scores
+from msa_core.models.cnn import runs
 from msa_core.models.cnn.ngrams import NgramWeights
 from msa_core.models.cnn.settings import CnnSettings
 from msa_core.models.cnn.weights import CnnWeights
-from msa_core.models.cnn.words import SeenWords
+from msa_core.models.cnn.words import SeenWords, usual_spellings
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import Vocabulary
 from msa_core.preprocessing import Tokenizer
@@ -22,7 +23,7 @@ from msa_core.storage import Array
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAX_SEEN_BYTES = 40 * 2**20
+_MAX_SEEN_BYTES = 64 * 2**20
 
 
 class CnnModel(Model):
@@ -32,6 +33,7 @@ class CnnModel(Model):
     """
 
     kind = "cnn"
+    respells = True  # Whether opinion words in katakana are read in their usual spelling.
 
     def __init__(
         self,
@@ -60,24 +62,34 @@ class CnnModel(Model):
         return cls(*fit_parts(train, dev, options))
 
     def scores(self, texts: Sequence[str], langs: Sequence[str]) -> Scores:
-        logits = np.empty((len(texts), 8), np.float32)
-        for lang, rows in rows_by_language(langs):
+        logits, shares = np.zeros((len(texts), 8), np.float32), np.zeros((len(texts), 1), np.float32)
+        order, batches, variety = [], [], np.ones(len(texts))
+        for lang, rows in rows_by_language(langs, texts):
             posts, words, terms = self._read([texts[row] for row in rows], lang)
-            own = self.weights.logits(words)
+            order.append(places := np.array(rows))
+            batches.append(words)
+            variety[places] = runs.variety(words)
             if self.ngrams is not None and lang in self.trained_languages:
-                own += self.settings.ngram_share * (self.ngrams.logits(terms, posts) - own)
-            logits[rows] = own
+                logits[places] = self.ngrams.logits(terms, posts, np.sqrt(variety[places]))
+                shares[places] = self.settings.ngram_share
+        if batches:  # One CNN reads every language, so the batches go through it together.
+            own = np.empty_like(logits)
+            own[np.concatenate(order)] = self.weights.logits(Sequences.joined(batches))
+            logits = own + shares * (logits - own)
+        logits[variety < 1] = runs.tempered(logits[variety < 1])
         return Scores(logits[:, :3], logits[:, 3:] if self.rates else None)
 
     def features(self, texts: Sequence[str], langs: Sequence[str]) -> Array:
         """Return each post's pooled CNN features, in a space that all languages share."""
         features = np.empty((len(texts), len(self.weights.bias)), np.float32)
-        for lang, rows in rows_by_language(langs):
+        for lang, rows in rows_by_language(langs, texts):
             features[rows] = self.weights.features(self._read([texts[row] for row in rows], lang)[1])
         return features
 
     def _read(self, texts: list[str], lang: str) -> tuple[Sequences, Sequences, list[Array]]:
         """Return the posts as indices into the n-gram terms and as word-table rows, and those terms."""
+        if self.respells:
+            texts = usual_spellings(texts, lang, self.tokenizer, self.vocabulary)
         with self._seen.lock:
             if sum(seen.size for seen in self._seen.values()) > _MAX_SEEN_BYTES:
                 self._seen.clear()

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msa_core.models.neural.sequences import Sequences
+from msa_core.preprocessing.bytewise import byte_sums
 from msa_core.preprocessing.code_points import code_points
 from msa_core.storage import Array
 
@@ -21,6 +22,7 @@ MAX_GRAM_LENGTH = 4
 MAX_WORD_LENGTH = 24
 
 _PRIME = np.uint64(0x100000001B3)
+_SIGN_BITS = np.uint64(0x8080808080808080)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -50,26 +52,29 @@ class Edges(NamedTuple):
 
 def spelling(words: list[str]) -> tuple[Sequences, Edges]:
     """Return the hash buckets of each word's character n-grams, and the words' edges."""
-    marked = [f"\x02{word[:MAX_WORD_LENGTH]}\x03" for word in words]
-    lengths = np.fromiter(map(len, marked), np.int64, len(marked))
-    codes = code_points("".join(marked)).astype(np.uint64)
+    words = [word[:MAX_WORD_LENGTH] for word in words]
+    lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
+    marked = "\x02" + "\x03\x02".join(words) + "\x03" + "\0" * MAX_GRAM_LENGTH
+    padded = code_points(marked).astype(np.uint64)
+    codes = padded[: lengths.sum()]
     ends = np.cumsum(lengths)
     starts = ends - lengths
     left = np.repeat(ends, lengths) - np.arange(len(codes))
-    whole = np.add.reduceat(_mix(codes + (left.astype(np.uint64) << np.uint64(32))), starts)
+    whole = np.add.reduceat(_mix(codes + (left.view(np.uint64) << np.uint64(32))), starts)
 
-    hashes = np.empty((len(codes), MAX_GRAM_LENGTH), np.uint64)
-    hashes[:, 0] = codes
-    for size in range(1, MAX_GRAM_LENGTH):
-        hashes[:, size] = hashes[:, size - 1] * _PRIME + np.roll(codes, -size)
-    wanted = left[:, None] > np.arange(MAX_GRAM_LENGTH)
+    hashes, gram = np.empty((len(codes), MAX_GRAM_LENGTH), np.uint64), np.zeros_like(codes)
+    wanted = np.empty(hashes.shape, bool)
+    for size in range(MAX_GRAM_LENGTH):
+        hashes[:, size] = gram = gram * _PRIME + padded[size : size + len(codes)]
+        wanted[:, size] = left > size
     # One or two letters say nothing; one Han character or one sign of a face does.
-    letter = (codes <= 3) | ((codes >= ord("a")) & (codes <= ord("z")))
-    wanted[:, 0] &= ~letter
-    wanted[:, 1] &= ~(letter & np.roll(letter, -1))
+    letter = (padded <= 3) | (padded - np.uint64(ord("a")) < 26)
+    wanted[:, 0] = ~letter[: len(codes)]
+    wanted[:, 1] &= ~(letter[1:] & letter[:-1])[: len(codes)]
     hashes[starts, 0], wanted[starts, 0] = whole, True
-    inside = Sequences(_bucket(hashes[wanted]), np.add.reduceat(wanted.sum(axis=1), starts))
-    return inside, Edges(whole, codes[starts + 1], codes[ends - 2])
+    places = np.flatnonzero(wanted)
+    counts = np.diff(np.searchsorted(places, MAX_GRAM_LENGTH * ends), prepend=0)
+    return Sequences(_bucket(hashes.take(places)), counts), Edges(whole, codes[starts + 1], codes[ends - 2])
 
 
 def post_buckets(words: list[str], posts: Sequences) -> Sequences:
@@ -96,19 +101,21 @@ class NgramWeights:
         """Return each word's summed weights, squared IDF and edges, which :meth:`logits` takes."""
         inside, edges = spelling(words)
         # A word and its pairs have under 110 buckets, so their weights fit in 16 bits.
-        weights = np.add.reduceat(self.codes.take(inside.ids, axis=0), inside.starts, dtype=np.int16)
+        raised = self.codes.take(inside.ids, axis=0).view(np.uint64)[:, 0] ^ _SIGN_BITS  # Each plus 128.
+        weights = byte_sums(raised, np.r_[inside.starts, len(raised)]).view(np.int16)
+        weights -= 128 * inside.lengths.astype(np.int16)[:, None]
         squares = np.square(self.idf.take(inside.ids), dtype=np.int32)
         return weights, np.add.reduceat(squares, inside.starts, dtype=np.int32), *edges
 
-    def logits(self, terms: Sequence[Array], posts: Sequences) -> Array:
-        """Return three sentiment and five rating logits for each post of indices into ``terms``."""
+    def logits(self, terms: Sequence[Array], posts: Sequences, discounts: Array | float = 1.0) -> Array:
+        """Return eight logits for each post of indices into ``terms``, whose evidence ``discounts`` scale."""
         weights, squares, *edges = (column.take(posts.ids, axis=0) for column in terms)
         for buckets in Edges(*edges).between(posts.lengths):
             weights += self.codes.take(buckets, axis=0)
             squares += np.square(self.idf.take(buckets), dtype=np.int32)
         length = np.sqrt(np.add.reduceat(squares, posts.starts, dtype=np.int64)) / 16
         sums = np.add.reduceat(np.ascontiguousarray(weights.T, np.int32), posts.starts, axis=1)
-        return np.asarray((sums * self.scale / np.maximum(length, 1)).T + self.bias)
+        return np.asarray((sums * self.scale / (np.maximum(length, 1) / discounts)).T + self.bias)
 
 
 def _mix(values: Array) -> Array:

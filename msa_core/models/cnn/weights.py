@@ -39,11 +39,16 @@ class CnnWeights:
 
     def logits(self, posts: Sequences) -> Array:
         """Return three sentiment and five rating logits a post."""
-        return np.asarray(self.features(posts) @ self.head + self.head_bias)
+        logits = np.empty((len(posts), len(self.head_bias)), np.float32)
+        for rows, peaks in self._responses.blocks(posts):
+            logits[rows] = self._rectified(peaks) @ self.head + self.head_bias
+        return logits
 
     def features(self, posts: Sequences) -> Array:
         """Return each filter's highest response in each post, rectified."""
-        peaks = self._responses.peaks(posts)
+        return self._rectified(self._responses.peaks(posts))
+
+    def _rectified(self, peaks: Array) -> Array:
         peaks += self.bias
         return np.asarray(np.maximum(peaks, 0, out=peaks))
 

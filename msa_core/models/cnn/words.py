@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from msa_core.models.cnn.ngrams import NgramWeights, post_buckets
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import Vocabulary
 from msa_core.preprocessing import Tokenizer
+from msa_core.preprocessing.katakana import respelled
 from msa_core.preprocessing.numbering import Numbering
 from msa_core.storage import Array
 
-_PIECE_BYTES, _TOKEN_BYTES = 40, 50
+_PIECE_BYTES, _TOKEN_BYTES = 60, 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +31,9 @@ class Words:
     @classmethod
     def of(cls, posts: Sequence[Sequence[str]], langs: Sequence[str]) -> Words:
         """Build a batch from tokenised posts. A post with no token gets one empty word."""
-        posts = [post or [""] for post in posts]
         numbers: dict[str, int] = defaultdict(count().__next__)
-        lengths = np.fromiter(map(len, posts), np.int64, len(posts))
-        ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(posts)), np.int64, lengths.sum())
-        return cls(list(numbers), Sequences(ids, lengths), langs)
+        numbered = _numbered(posts, numbers)
+        return cls(list(numbers), numbered, langs)
 
     def rows(self, vocabulary: Vocabulary) -> Sequences:
         """Return the posts as rows of the word table."""
@@ -52,10 +51,17 @@ class Words:
         return post_buckets(self.words, self.posts)
 
 
+def usual_spellings(texts: list[str], lang: str, tokenizer: Tokenizer, vocabulary: Vocabulary) -> list[str]:
+    """Return Japanese posts with their opinion words out of katakana. The paper's preset has no such step."""
+    if lang != "ja" or tokenizer.preset == "paper":
+        return texts
+    return respelled(texts, vocabulary.rows.get(lang, {}))
+
+
 class SeenWords:
     """A cache that tokenises, looks up and hashes each piece of text only once.
 
-    Each of its tokens gets an entry: a place in ``rows``, which point into the word table, and in
+    Each distinct token gets an entry: a place in ``rows``, which point into the word table, and in
     the n-gram model's ``terms``. ``size`` is roughly the bytes held. It is not thread-safe.
     """
 
@@ -64,7 +70,9 @@ class SeenWords:
     ) -> None:
         self._lang, self._tokenizer, self._vocabulary, self._ngrams = lang, tokenizer, vocabulary, ngrams
         self._numbering = Numbering()
-        self._pieces, self._entries = _Columns(), _Columns()
+        self._entry_of: dict[str, int] = defaultdict(count().__next__)
+        # Each piece has a stretch of _tokens, which are entries.
+        self._pieces, self._tokens, self._entries = _Columns(), _Columns(), _Columns()
         self.size = 0
 
     @property
@@ -86,17 +94,26 @@ class SeenWords:
         ends = np.flatnonzero(numbers == 0)
         lengths[ends[np.diff(ends, prepend=-1) > 1]] = 0
         after = np.cumsum(lengths)
-        ids = np.repeat(starts - after + lengths, lengths) + np.arange(after[-1])
-        return Sequences(ids, np.diff(after[ends], prepend=0))
+        places = np.repeat(starts - after + lengths, lengths) + np.arange(after[-1])
+        return Sequences(self._tokens.arrays[0].take(places), np.diff(after[ends], prepend=0))
 
     def _learn(self, new: list[str]) -> None:
-        words = Words.of(self._tokenizer.piece_tokens(new, self._lang), [self._lang] * len(new))
-        rows = np.array(self._vocabulary.rows_of(words.words, self._lang), np.int32)
-        terms = self._ngrams.word_terms(words.words) if self._ngrams else ()
-        tokens = words.posts
-        self._pieces.extend([tokens.starts + self._entries.used, tokens.lengths])
-        self._entries.extend([column.take(tokens.ids, axis=0) for column in (rows, *terms)])
-        self.size += _PIECE_BYTES * len(new) + sum(map(len, new)) + _TOKEN_BYTES * len(tokens.ids)
+        tokens = _numbered(self._tokenizer.piece_tokens(new, self._lang), self._entry_of)
+        self._pieces.extend([tokens.starts + self._tokens.used, tokens.lengths])
+        self._tokens.extend([tokens.ids])
+        words = list(islice(reversed(self._entry_of), len(self._entry_of) - self._entries.used))[::-1]
+        if words:
+            rows = np.array(self._vocabulary.rows_of(words, self._lang), np.int32)
+            self._entries.extend([rows, *(self._ngrams.word_terms(words) if self._ngrams else ())])
+        self.size += _PIECE_BYTES * len(new) + 2 * sum(map(len, new)) + _TOKEN_BYTES * len(words)
+
+
+def _numbered(posts: Sequence[Sequence[str]], numbers: dict[str, int]) -> Sequences:
+    """Return the posts as their words' ``numbers``, which gains the new ones. An empty post gets one word."""
+    posts = [post or [""] for post in posts]
+    lengths = np.fromiter(map(len, posts), np.int64, len(posts))
+    ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(posts)), np.int64, lengths.sum())
+    return Sequences(ids, lengths)
 
 
 class _Columns:

@@ -24,6 +24,13 @@ class Sequences:
         """Build sequences from a list of ids for each post."""
         return cls(np.fromiter(chain.from_iterable(rows), np.int64), np.fromiter(map(len, rows), np.int64))
 
+    @classmethod
+    def joined(cls, parts: Sequence[Sequences]) -> Sequences:
+        """Build sequences from others, one after another."""
+        return cls(
+            np.concatenate([part.ids for part in parts]), np.concatenate([part.lengths for part in parts])
+        )
+
     def __len__(self) -> int:
         return len(self.lengths)
 

@@ -49,7 +49,10 @@ class Vocabulary:
     def rows_of(self, tokens: Iterable[str], lang: str) -> list[int]:
         """Return the rows of tokens in posts of this language."""
         own, hub = self.rows.get(lang, {}).get, self.rows.get(HUB_LANGUAGE, {}).get
-        return [own(token) or hub(token) or own(_DOUBLED.sub("", token)) or UNKNOWN for token in tokens]
+        return [
+            own(token) or hub(token) or (_DOUBLED.search(token) and own(_DOUBLED.sub("", token))) or UNKNOWN
+            for token in tokens
+        ]
 
     def encode(self, posts: Sequence[Sequence[str]], langs: Iterable[str]) -> Sequences:
         """Return tokenised posts as embedding rows. A post with no token becomes one unknown word."""
