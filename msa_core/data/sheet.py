@@ -2,11 +2,13 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from msa_core.data.layouts.base import Layout
+
+CHUNK_BYTES = 8 * 2**20
 
 Row = Sequence[Any]
 Columns = list[Sequence[Any]]
@@ -19,6 +21,7 @@ class Sheet:
     """Each row has a cell for each name. ``notes`` can grow while the rows are read.
 
     ``headings`` are the header and the rows that describe it, as written, in a format that has them.
+    A format of columns has ``chunks`` too, which reads all its rows again as columns of about so many.
     """
 
     names: list[str]
@@ -28,6 +31,7 @@ class Sheet:
     layout: Layout | None = None
     length: int | None = None
     headings: Sequence[Sequence[str]] = ()
+    chunks: Callable[[int], Iterator[Columns]] | None = None
 
 
 def cell_text(cell: Any) -> str:

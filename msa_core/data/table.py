@@ -10,15 +10,14 @@ from msa_core.data.columns import assign_roles
 from msa_core.data.formats import read_sheet
 from msa_core.data.header import HEAD_ROWS
 from msa_core.data.layouts import layout_for
-from msa_core.data.non_posts import RowFilter
+from msa_core.data.non_posts import RowFilter, is_total_label
 from msa_core.data.options import ReadOptions
-from msa_core.data.sheet import Columns, Row, Sheet, cell_texts
+from msa_core.data.sheet import CHUNK_BYTES, Columns, Row, Sheet, cell_texts
 from msa_core.data.source import Readable, as_text, bounded_lines, open_source, read_errors, source_name
 from msa_core.data.whole_text import text_reader
 from msa_core.errors import Message
 
 CHUNK_ROWS = 10_000
-_CHUNK_BYTES = 8 * 2**20
 _STEP = 50
 
 
@@ -39,7 +38,7 @@ class Table:
         parts = self.layout.text_parts if self.layout and not options.text_column else ()
         self._whole_texts = text_reader(sheet.names, self.roles["text"], parts, self.notes)
         self._filter = RowFilter(name, sheet, self.roles)
-        self.rows_read = 0
+        self.rows_read, self._chunks = 0, sheet.chunks
         self._rows, self.length, self._size, self._tell = chain(sample, sheet.rows), sheet.length, size, tell
 
     def place(self, role: str) -> int | None:
@@ -59,26 +58,40 @@ class Table:
     def chunks(self, size: int = CHUNK_ROWS) -> Iterator[Columns]:
         """Yield the columns of ``size`` rows at a time, or of fewer rows where they are very long."""
         without_text = 0
+        for columns in filter(None, self._from_columns(size) if self._chunks else self._from_rows(size)):
+            self.rows_read += len(columns[0])
+            if self.layout and self.layout.withholds_text:
+                without_text += sum(not text.strip() for text in cell_texts(self.texts(columns)))
+            yield columns
+        if self.layout and without_text:
+            self.notes.append(
+                f"There is no text in {without_text:,} of the rows. {self.layout.name} leaves out of its "
+                "exports the text of sources whose terms forbid sharing it, such as Reddit."
+            )
+
+    def _from_rows(self, size: int) -> Iterator[Columns]:
         following = self._take(1)  # This first, as a format may go back to its start.
         while rows := following:
-            end = self._tell() + _CHUNK_BYTES
+            end = self._tell() + CHUNK_BYTES
             while (
                 len(rows) < size and self._tell() < end and (step := self._take(min(_STEP, size - len(rows))))
             ):
                 rows += step
             # A stream of lines is not read ahead: its next line may be long in coming.
             following = self._take(1) if self._size else []
-            if columns := self._filter.columns(rows, is_last=bool(self._size) and not following):
-                self.rows_read += len(columns[0])
-                if self.layout and self.layout.withholds_text:
-                    without_text += sum(not text.strip() for text in cell_texts(self.texts(columns)))
-                yield columns
+            yield self._filter.columns(rows, is_last=bool(self._size) and not following)
             following = following or self._take(1)
-        if self.layout and without_text:
-            self.notes.append(
-                f"There is no text in {without_text:,} of the rows. {self.layout.name} leaves out of its "
-                "exports the text of sources whose terms forbid sharing it, such as Reddit."
-            )
+
+    def _from_columns(self, size: int) -> Iterator[Columns]:
+        """Yield the chunks as they are. Only the last row may be no post, but a total."""
+        before: Columns = []
+        for columns in self._chunks(size) if self._chunks else ():
+            is_last = self.rows_read + len(columns[0]) == self.length
+            if is_last and any(map(is_total_label, cell_texts([column[-1] for column in columns]))):
+                if before:
+                    self._filter.columns(list(zip(*before, strict=True)), is_last=False)
+                columns = self._filter.columns(list(zip(*columns, strict=True)), is_last=True)
+            yield (before := columns)
 
     def _take(self, count: int) -> list[Row]:
         with read_errors(self.name):

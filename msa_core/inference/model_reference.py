@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from msa_core.models.cascade import LOW_CONFIDENCE, Cascade
 from msa_core.models.extras import Extras
 from msa_core.models.loading import HUB_PREFIX, SHIPPED_COMPACT, load_model
 from msa_core.models.registry import get_kind
-from msa_core.preprocessing.triage import Languages
+from msa_core.preprocessing.triage import Languages, given_languages
 from msa_core.storage import Array, read_header
 from msa_core.workspace import Workspace
 
@@ -24,6 +25,7 @@ _TEXTUAL = ("lang", "status", "sentiment", "model")
 RESULT_TYPES = {
     name: "text" if name in _TEXTUAL else "int" if name == "rating" else "float" for name in RESULT_COLUMNS
 }
+MAX_REMEMBERED_POSTS = 100_000
 _DECIMALS = 8
 _SHIPPED_COMPACT = "the shipped compact"
 _LOADING = threading.Lock()
@@ -76,6 +78,11 @@ class Scorer:
         return RESULT_TYPES | self.extras.column_types()
 
     @property
+    def slow(self) -> bool:
+        """Return whether a transformer has a part in the scoring."""
+        return self.first.slow or bool(self.extras) or bool(self.second and self.second.slow)
+
+    @property
     def chunk_rows(self) -> int:
         """Return a chunk size that takes seconds, so that progress shows and every worker has work."""
         return (
@@ -89,7 +96,28 @@ class Scorer:
     def score(
         self, texts: Sequence[str], langs: Languages, toward: Sequence[str] | None = None
     ) -> dict[str, list[Any]]:
-        """Score posts and return the result columns as lists, with None for a missing value."""
+        """Score posts and return the result columns as lists, with None for a missing value.
+
+        A slow model's results are remembered, for the posts that come again in a later chunk.
+        """
+        if not self.slow:
+            return self._scored(texts, langs, toward)
+        posts = list(zip(texts, given_languages(langs, len(texts)), toward or [""] * len(texts), strict=True))
+        keys = [blake2b(ascii(post).encode(), digest_size=16).digest() for post in posts]
+        remembered = _remembered(repr(self))
+        rows = {key: remembered.get(key, ()) for key in keys}
+        if new := {key: post for key, post in zip(keys, posts, strict=True) if not rows[key]}:
+            new_texts, new_langs, new_toward = zip(*new.values(), strict=True)
+            columns = self._scored(new_texts, new_langs, toward and new_toward)
+            rows.update(zip(new, zip(*columns.values(), strict=True), strict=True))
+            if len(remembered) > MAX_REMEMBERED_POSTS:
+                remembered.clear()
+            remembered.update(rows)
+        return {name: [rows[key][place] for key in keys] for place, name in enumerate(self.result_types)}
+
+    def _scored(
+        self, texts: Sequence[str], langs: Languages, toward: Sequence[str] | None
+    ) -> dict[str, list[Any]]:
         with _LOADING:
             first = _opened(self.first, self.device)
             model = (
@@ -97,6 +125,12 @@ class Scorer:
             )
         columns = model.predict_columns(texts, langs, replace(self.extras, toward=toward))
         return {name: _cells(columns[name], kind) for name, kind in self.result_types.items()}
+
+
+@lru_cache(maxsize=1)
+def _remembered(scorer: str) -> dict[bytes, tuple[Any, ...]]:
+    """Return this process's results from the latest scorer, by the hash of each post."""
+    return {}
 
 
 @lru_cache(maxsize=2)
@@ -117,8 +151,9 @@ def _cells(values: Array, kind: str) -> list[Any]:
     if kind == "text":
         return list(values.tolist())
     gaps = np.isnan(values)
-    cells = (np.where(gaps, 0, values).astype(int) if kind == "int" else values.round(_DECIMALS)).astype(
-        object
-    )
-    cells[gaps] = None
-    return list(cells.tolist())
+    cells: list[Any] = (
+        np.where(gaps, 0, values).astype(int) if kind == "int" else values.round(_DECIMALS)
+    ).tolist()
+    for row in np.flatnonzero(gaps).tolist():
+        cells[row] = None
+    return cells

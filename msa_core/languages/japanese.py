@@ -26,13 +26,15 @@ def _tagger() -> Any:
 
 def _segment(text: str) -> str:
     """Segment each line separately, since MeCab's cuts depend on a word's neighbours."""
+    lines = text.split("\n")
     with _LOCK:
         parse = _tagger().parse
-        return "\n".join([
-            parse(line) if len(line) <= _PIECE
+        cut = {
+            line: parse(line) if len(line) <= _PIECE
             else " ".join(parse(line[start : start + _PIECE]) for start in range(0, len(line), _PIECE))
-            for line in text.split("\n")
-        ])  # fmt: skip
+            for line in sorted(lines)  # Lines that start alike find the dictionary in the processor's cache.
+        }  # fmt: skip
+    return "\n".join(map(cut.__getitem__, lines))
 
 
 JAPANESE = Language(

@@ -22,7 +22,7 @@ from msa_core.models.attribution import Highlight, occlusion
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
 from msa_core.models.extras import Extras
 from msa_core.models.mentions import Mention, Target, as_targets
-from msa_core.preprocessing.triage import Languages, as_texts, triage
+from msa_core.preprocessing.triage import Languages, as_texts, given_languages, triage
 from msa_core.progress import Reporter, silent
 from msa_core.storage import Array, content_digest, write_bundle
 
@@ -210,14 +210,27 @@ class Model(ABC):
     ) -> dict[str, Array]:
         """Return the columns of :meth:`predict` as arrays, without importing pandas.
 
-        Missing values are None or NaN, and ratings are floats.
+        Missing values are None or NaN, and ratings are floats. A repeated post is scored once.
         """
         texts, extras = as_texts(texts), extras or Extras()
         if extras.toward is not None and len(extras.toward) != len(texts):
             raise MsaError(
                 f"There are {len(texts)} texts but {len(extras.toward)} targets.", "Give one for each."
             )
-        posts = triage(texts, langs, self.languages)
+        given = given_languages(langs, len(texts))
+        if len(set(texts)) == len(texts):
+            return self._columns(texts, given, extras)
+        posts = list(zip(texts, given, extras.toward or [""] * len(texts), strict=True))
+        numbers = {post: number for number, post in enumerate(dict.fromkeys(posts))}
+        distinct, their_langs, toward = zip(*numbers, strict=True)
+        columns = self._columns(
+            distinct, their_langs, dataclasses.replace(extras, toward=extras.toward and toward)
+        )
+        places = np.fromiter(map(numbers.__getitem__, posts), np.intp, len(posts))
+        return {name: column[places] for name, column in columns.items()}
+
+    def _columns(self, texts: Sequence[str], langs: Sequence[str | None], extras: Extras) -> dict[str, Array]:
+        posts = triage(texts, langs if any(langs) else None, self.languages)
         further = extras.empty_columns(len(texts), _shipped_compact().dimensions if extras.vectors else 0)
         count = len(posts.langs)
         status, sentiment = np.array(posts.statuses, object), np.full(count, None, object)
@@ -230,8 +243,8 @@ class Model(ABC):
             batch = slice(start, start + BATCH_POSTS)
             rows = np.array(posts.rows[batch])
             scores = self.scores(posts.texts[batch], posts.scoring_langs[batch])
-            probabilities[rows] = self.calibration.probabilities(scores.sentiment, posts.scoring_langs[batch])
-            classes = probabilities[rows].argmax(axis=1)
+            found = self.calibration.probabilities(scores.sentiment, posts.scoring_langs[batch])
+            probabilities[rows], classes = found, found.argmax(axis=1)
             sentiment[rows] = np.array(SENTIMENTS, object)[classes]
             if scores.rating is not None:
                 steps = self.rating_calibration.probabilities(scores.rating, posts.scoring_langs[batch])

@@ -44,8 +44,9 @@ class Calibration:
         general = self.by_lang.get(ANY_LANGUAGE, _unchanged(logits))
         number = {lang: row for row, lang in enumerate(self.by_lang, 1)}
         rows = np.fromiter(map(number.get, langs, repeat(0)), np.intp, len(langs))
-        fits = np.array([general, *self.by_lang.values()]).take(rows, axis=0)
-        return softmax(logits * fits[:, :1] + fits[:, 1:])
+        # With the classes along the first axis in memory, each step runs over whole columns.
+        fits = np.array([general, *self.by_lang.values()]).T.take(rows, axis=1)
+        return softmax((np.ascontiguousarray(logits.T) * fits[0] + fits[1:]).T)
 
     @classmethod
     def fit(

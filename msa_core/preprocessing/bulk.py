@@ -28,11 +28,15 @@ from msa_core.storage import Array
 
 _BREAK = ord("\n")
 _HARD = 0x110000  # Stands for a character whose folding is not one fixed character.
-# How symbols begin: each string holds the characters that may stand in its place.
+_MARK = "\x01"  # Stands for PLACEHOLDER until the end, so that ASCII text stays at a byte a character.
+_GAP = f" {_MARK} "
+_NO_SPACE = "".join(map(chr, range(33, 129)))
+# How symbols begin, in at most eight ways: each string holds the characters that may stand in its place.
 _STARTS = (
-    (":;=()@#[^<>\\",), ("hH", "tT", "tT"), ("w", "w", "w"), ("t", ".", "c"), ("xX", "D"), ("T", "_.^"),
-    ("Q", "A_"), ("O", "T"), ("-", "_."), ("p", "i", "c"), ("oO", "r", "z"),
+    ("(@#[^<>\\",), (":;=)", _NO_SPACE), ("hH", "tT", "tT"), ("w", "w", "w"), ("t", ".", "c"),
+    ("xXTQO-", "DAT_.^"), ("p", "i", "c"), ("oO", "r", "z"),
 )  # fmt: skip
+_PLAIN_BYTES = bytes(code if code == _BREAK else PLAIN_CHARACTERS[code] for code in range(256))
 _WIDE_STARTS = "ヽヾ٩"
 _ALIKE: dict[str | None, str] = {"mention": "mention @", "link": "link http"}  # All of a kind are one token.
 
@@ -43,7 +47,7 @@ def prepare(texts: Sequence[str], language: Language) -> tuple[str, list[str]]:
 
     def set_aside(match: re.Match[str]) -> str:
         found.append(_ALIKE.get(match.lastgroup) or f"{match.lastgroup} {match[0]}")
-        return f" {PLACEHOLDER} "
+        return _GAP
 
     faster: dict[Step, Callable[[str], str]] = {
         UNESCAPE: _unescape,
@@ -53,14 +57,21 @@ def prepare(texts: Sequence[str], language: Language) -> tuple[str, list[str]]:
         FOLD: _fold,
         SHORTEN_REPEATS: _shorten_repeats,
     }
-    text = "\n".join([*(each.replace("\n", " ") for each in texts), ""])
+    text = "\n".join([each.replace("\n", " ") for each in texts] + [""])
     for step in all_steps(language, set_aside):
         text = faster.get(step, step)(text)
-    return text, found
+    return text.replace(_MARK, PLACEHOLDER), found
 
 
 def _unescape(text: str) -> str:
-    return ENTITY.sub(lambda match: UNESCAPE.change(match).replace("\n", " "), text)
+    changes: dict[str, str] = {}
+
+    def change(match: re.Match[str]) -> str:
+        return changes.get(match[0]) or changes.setdefault(
+            match[0], UNESCAPE.change(match).replace("\n", " ")
+        )
+
+    return ENTITY.sub(change, text)
 
 
 @cache
@@ -72,29 +83,31 @@ def _plain_table() -> Array:
 
 
 @cache
-def _start_table() -> Array:
-    """Return each character's bit mask of the ``_STARTS`` that have it first, second and third."""
-    table = np.zeros((3, 129), np.uint32)  # The last column stands for all that is not ASCII.
-    for number, start in enumerate(_STARTS, 1):
+def _start_tables() -> list[bytes]:
+    """Return each byte's bit mask of the ``_STARTS`` that have it first, second and third."""
+    table = np.zeros((3, 256), np.uint8)  # 128 stands for all that is not ASCII.
+    for number, start in enumerate(_STARTS):
         for place in range(3):
-            table[place, list(start[place].encode()) if place < len(start) else slice(None)] |= 1 << number
-    return table
+            table[place, list(map(ord, start[place])) if place < len(start) else slice(None)] |= 1 << number
+    return [row.tobytes() for row in table]
 
 
 def _replace_symbols(on_symbol: OnSymbol, text: str) -> str:
     """Narrow the text and replace each symbol, trying the pattern only where one can start."""
-    codes = _plain_table().take(code_points(text))
-    text, ends = text_of(codes), np.flatnonzero(codes == _BREAK)
-    narrow = np.minimum(codes, 128).astype(np.uint8)
-    first, second, third = _start_table()
-    places = np.flatnonzero((first > 0).take(narrow))
-    fitting = first.take(narrow[places]) & second.take(narrow[places + 1])
-    places = places[fitting & third.take(narrow.take(places + 2, mode="clip")) > 0]
-    wide = ((codes >= 0x203C) & (codes <= 0x2B55)) | (codes >= 0x1F000)
-    for arm in map(ord, _WIDE_STARTS):
-        wide |= codes == arm
-    wide[places] = True
-    places = np.flatnonzero(wide)
+    if text.isascii():
+        narrow = text.encode().translate(_PLAIN_BYTES)
+        text, starts = narrow.decode(), np.zeros(len(text), bool)
+    else:
+        codes = _plain_table().take(code_points(text))
+        text, narrow = text_of(codes), np.minimum(codes, 128).astype(np.uint8).tobytes()
+        starts = ((codes >= 0x203C) & (codes <= 0x2B55)) | (codes >= 0x1F000)
+        for arm in map(ord, _WIDE_STARTS):
+            starts |= codes == arm
+    first, second, third = (
+        np.frombuffer((narrow + b"  ").translate(each), np.uint8) for each in _start_tables()
+    )
+    places = np.flatnonzero(starts | (first[:-2] & second[1:-1] & third[2:] > 0))
+    ends = np.flatnonzero(np.frombuffer(narrow, np.uint8) == _BREAK)
     kept: list[str] = []
     done = 0
     for place, end in zip(places.tolist(), ends[np.searchsorted(ends, places)].tolist(), strict=True):
@@ -106,6 +119,9 @@ def _replace_symbols(on_symbol: OnSymbol, text: str) -> str:
 
 def _fold(text: str) -> str:
     """Drop invisible characters and apply NFKC and lower case, by table where context does not matter."""
+    if text.isascii():
+        return text.lower()
+    text = text.replace("…", "...").replace("\ufe0f", "")  # The commonest that change the length.
     codes, table = code_points(text), _fold_table()
     folded = table.take(codes)
     if not folded.all():
@@ -141,8 +157,9 @@ def _folded(code: int) -> int:
 
 
 def _shorten_repeats(text: str) -> str:
-    codes = code_points(text)
-    third = np.flatnonzero((codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2])) + 2
+    codes = np.frombuffer(text.encode(), np.uint8) if text.isascii() else code_points(text)
+    same = codes[1:] == codes[:-1]
+    third = np.flatnonzero(same[1:] & same[:-1]) + 2
     spared = [
         code for code in np.unique(codes[third]).tolist() if chr(code).isdecimal() or chr(code).isspace()
     ]

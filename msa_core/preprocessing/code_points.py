@@ -11,5 +11,5 @@ def code_points(text: str) -> Array:
 
 
 def text_of(codes: Array) -> str:
-    """Return the text of an array of code points."""
-    return str(codes.data, "utf-32-le")
+    """Return the text of an array of code points, which are uint32 or uint8."""
+    return str(codes.data, "utf-32-le" if codes.itemsize > 1 else "latin-1")

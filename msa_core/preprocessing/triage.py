@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from msa_core.errors import MsaError
@@ -54,31 +55,45 @@ def _as_text(cell: Any) -> str:
     return "" if not isinstance(cell, str) and text in ("None", "nan", "<NA>", "NaT") else text
 
 
+def given_languages(langs: Languages, count: int) -> list[str | None]:
+    """Return the code of the language given for each post, or None where it is to be detected."""
+    if langs is None or isinstance(langs, str):
+        return [language_code(langs) if langs else None] * count
+    given = [
+        language_code(each) if isinstance(each, str) else None for each in _column(langs, "languages", "lang")
+    ]
+    if len(given) != count:
+        raise MsaError(f"There are {count} texts but {len(given)} languages.", "Give one for each, or none.")
+    return given
+
+
 def triage(texts: Sequence[str], langs: Languages, supported: Collection[str]) -> Triage:
     """Find each post's language and status. A given language is trusted, and a missing one is detected."""
-    for_all = langs is None or isinstance(langs, str)
-    given = [langs] * len(texts) if for_all else list(_column(langs, "languages", "lang"))
-    if len(given) != len(texts):
-        raise MsaError(
-            f"There are {len(texts)} texts but {len(given)} languages.", "Give one for each, or none."
-        )
-    wordless = "en" if "en" in supported else next(iter(supported))
+    stated = given_languages(langs, len(texts))
     texts, statuses = list(texts), ["ok"] * len(texts)
-    for row in [row for row, text in enumerate(texts) if len(text) > MAX_CHARACTERS]:
-        whole = texts[row].strip()
-        texts[row], statuses[row] = whole[:MAX_CHARACTERS], "truncated" if whole[MAX_CHARACTERS:] else "ok"
-    stated = [language_code(written) if isinstance(written, str) else None for written in given]
-    detected = iter(identify([text for text, lang in zip(texts, stated, strict=True) if lang is None]))
-    found = [
-        next(detected) if lang is None else lang if has_content(text) else NOTHING
-        for text, lang in zip(texts, stated, strict=True)
-    ]
-    scoring = {lang: lang for lang in supported} | {WORDLESS: wordless}
-    rows = [row for row, lang in enumerate(found) if lang in scoring]
-    shown = found.copy()
-    for row in [row for row, lang in enumerate(found) if lang == WORDLESS or lang not in scoring]:
+    if max(map(len, texts), default=0) > MAX_CHARACTERS:
+        for row in [row for row, text in enumerate(texts) if len(text) > MAX_CHARACTERS]:
+            whole = texts[row].strip()
+            texts[row], statuses[row] = (
+                whole[:MAX_CHARACTERS],
+                "truncated" if whole[MAX_CHARACTERS:] else "ok",
+            )
+    if any(stated):
+        detected = iter(identify([text for text, lang in zip(texts, stated, strict=True) if lang is None]))
+        found = [
+            next(detected) if lang is None else lang if has_content(text) else NOTHING
+            for text, lang in zip(texts, stated, strict=True)
+        ]
+    else:
+        found = identify(texts)
+    scoring, known = found.copy(), set(supported)
+    scored = [True] * len(texts)
+    for row in [row for row, lang in enumerate(found) if lang not in known]:
+        if found[row] == WORDLESS:
+            scoring[row] = "en" if "en" in known else next(iter(supported))
+        else:
+            scored[row], statuses[row] = False, "empty" if found[row] == NOTHING else "unsupported"
         if found[row] in (NOTHING, WORDLESS):
-            shown[row] = stated[row] or UNDETERMINED
-        if found[row] != WORDLESS:
-            statuses[row] = "empty" if found[row] == NOTHING else "unsupported"
-    return Triage(shown, statuses, rows, [texts[row] for row in rows], [scoring[found[row]] for row in rows])
+            found[row] = stated[row] or UNDETERMINED
+    rows = list(compress(range(len(texts)), scored))
+    return Triage(found, statuses, rows, list(compress(texts, scored)), list(compress(scoring, scored)))

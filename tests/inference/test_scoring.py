@@ -3,6 +3,7 @@ import os
 import signal
 from multiprocessing.connection import Connection
 
+import pandas as pd
 import pytest
 
 from msa_core.data import NamedBytes, ReadOptions
@@ -12,6 +13,8 @@ from msa_core.inference import model_reference
 from msa_core.inference.model_reference import ModelReference, Scorer
 from msa_core.inference.scoring import ScoringPass, ordered_results, result_schema
 from msa_core.inference.workers import process_map
+from msa_core.models.compact.model import CompactModel
+from msa_core.models.extras import Extras
 from msa_core.workspace import checked_name
 
 
@@ -23,7 +26,7 @@ def test_rows_are_read_no_sooner_than_they_are_written(monkeypatch):
 
 
 def test_long_posts_make_shorter_chunks(monkeypatch):
-    monkeypatch.setattr(tables, "_CHUNK_BYTES", 100_000)
+    monkeypatch.setattr(tables, "CHUNK_BYTES", 100_000)
     with tables.open_table(NamedBytes("a.txt", (b"a" * 1000 + b"\n") * 1000), ReadOptions()) as table:
         sizes = [len(chunk[0]) for chunk in table.chunks()]
     assert sum(sizes) == 1000
@@ -72,3 +75,24 @@ def test_a_workers_error_reaches_the_caller_after_the_earlier_results():
         assert [next(results), next(results)] == ["one", "two"]
         with pytest.raises(MsaError, match="cannot be a name"):
             next(results)
+
+
+def test_a_repeated_post_is_scored_once(starter, monkeypatch):
+    seen, scores = [], starter.scores
+    monkeypatch.setattr(starter, "scores", lambda texts, langs: seen.extend(texts) or scores(texts, langs))
+    texts, langs = ["天使", "so good", "天使", "", "so good", "天使"], ["ja", None, "zh", None, None, "ja"]
+    together = starter.predict(texts, langs)
+    assert seen == ["天使", "so good", "天使"]
+    alone = pd.concat(map(starter.predict, texts, langs), ignore_index=True)
+    pd.testing.assert_frame_equal(together, alone, atol=1e-5)
+
+
+def test_a_slow_model_does_not_score_what_an_earlier_chunk_held(monkeypatch):
+    scorer = Scorer(ModelReference.shipped_compact(), extras=Extras(emotions=True, toward=()))
+    seen, encode = [], CompactModel.encode
+    monkeypatch.setattr(CompactModel, "encode", lambda self, texts: seen.extend(texts) or encode(self, texts))
+    post = "nice screen, awful battery"
+    first = scorer.score([post, "meh"], None, ["screen", ""])
+    second = scorer.score(["meh", post, post, "new"], None, ["", "screen", "battery", ""])
+    assert seen == [post, "meh", post, "new"]
+    assert {name: column[1::-1] for name, column in second.items()} == first

@@ -1,14 +1,43 @@
 """Parquet files, with each column's type kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
 
 from msa_core.data import limits
-from msa_core.data.sheet import Row, Sheet, unique_names
+from msa_core.data.header import HEAD_ROWS
+from msa_core.data.sheet import CHUNK_BYTES, Columns, Sheet, unique_names
 from msa_core.data.source import Source
 from msa_core.errors import MsaError
 
 _BATCH_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class ArrowColumn(Sequence[Any]):
+    """A column that stays in Arrow until its cells are asked for, so that copying it costs nothing."""
+
+    array: Any
+    file_name: str
+
+    @cached_property
+    def _cells(self) -> list[Any]:
+        try:
+            return list(self.array.to_pylist())
+        except (ValueError, OverflowError) as error:
+            raise _damaged(self.file_name) from error
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._cells)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._cells[place]
 
 
 def read(source: Source, stack: ExitStack) -> Sheet:
@@ -16,28 +45,42 @@ def read(source: Source, stack: ExitStack) -> Sheet:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    damaged = MsaError(f"{source.name} is a damaged or incomplete Parquet file.", "Export it again.")
     try:
         file = pq.ParquetFile(source.random_access(stack), buffer_size=2**20, pre_buffer=False)
     except (pa.ArrowException, OSError) as error:
-        raise damaged from error
+        raise _damaged(source.name) from error
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     limits.check_size(source.name, sum(group.total_byte_size for group in groups), source.size)
     fields = [field for field in file.schema_arrow if not field.name.startswith("__index_level_")]
     places = [place for place, field in enumerate(file.schema_arrow) if field in fields]
 
-    def rows() -> Iterator[Row]:
-        size = 0
+    def chunks(rows: int) -> Iterator[Columns]:
+        size, waiting = 0, []
         try:
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            for batch in file.iter_batches(min(rows, _BATCH_ROWS), use_threads=False):
                 size += batch.nbytes
                 limits.check_size(source.name, size, size)
-                yield from zip(*(batch.column(place).to_pylist() for place in places), strict=True)
-        except (pa.ArrowException, OSError, OverflowError) as error:
-            raise damaged from error
+                waiting.append(batch)
+                if sum(map(len, waiting)) >= rows or sum(each.nbytes for each in waiting) > CHUNK_BYTES:
+                    yield columns_of(waiting)
+                    waiting = []
+        except (pa.ArrowException, OSError) as error:
+            raise _damaged(source.name) from error
+        if waiting:
+            yield columns_of(waiting)
+
+    def columns_of(batches: list[Any]) -> Columns:
+        table = pa.Table.from_batches(batches)
+        return [ArrowColumn(table.column(place), source.name) for place in places]
 
     plain_types = [
         field.type.value_type if pa.types.is_dictionary(field.type) else field.type for field in fields
     ]
     types = ["text" if each in (pa.string(), pa.large_string(), pa.null()) else each for each in plain_types]
-    return Sheet(unique_names(field.name for field in fields), types, rows(), length=file.metadata.num_rows)
+    rows = chain.from_iterable(zip(*chunk, strict=True) for chunk in chunks(HEAD_ROWS))
+    names = unique_names(field.name for field in fields)
+    return Sheet(names, types, rows, length=file.metadata.num_rows, chunks=chunks)
+
+
+def _damaged(name: str) -> MsaError:
+    return MsaError(f"{name} is a damaged or incomplete Parquet file.", "Export it again.")

@@ -1,18 +1,28 @@
 """CSV that opens rightly in Excel. It is built by column, which is much faster than the ``csv`` module."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from contextlib import suppress
+from itertools import chain, groupby, repeat
 from typing import IO, Any
 
 import msgspec
+import numpy as np
 
 from msa_core.data.sheet import Columns, ColumnType, cell_texts
 from msa_core.data.writing.base import Schema
 
-# Semicolons and tabs are quoted too: where Excel splits on them, they could start a new cell.
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_SAMPLE_CELLS, _FEW_VALUES = 200, 20
+_MAY_TRIGGER, _NEEDS_QUOTES = 1, 2
+# A formula starts with one of these bytes, the last five of them for wide signs and spaces. Semicolons and
+# tabs are quoted too: where Excel splits on them, they could start a new cell.
+_BYTE_KINDS = bytes(
+    _MAY_TRIGGER * (code <= 32 or code in b"=+-@\xc2\xe1\xe2\xe3\xef")
+    + _NEEDS_QUOTES * (code in b'",;\t\r\n')
+    for code in range(256)
+)
 _TRIGGER = r"[\t\r]|\s*[=+\-@＝＋－＠]"
 _FORMULA = re.compile(rf"(?![-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z)(?:{_TRIGGER})")
 _GUARDED = re.compile(rf"'(?:{_TRIGGER})")
@@ -22,13 +32,14 @@ _JSON = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # The hook 
 def encode(schema: Schema, columns: Columns) -> bytes:
     """Return the lines of these rows."""
     line_end = b"\r\n" if schema.for_excel else b"\n"
-    cells: list[Sequence[str]] = []
+    cells: list[Sequence[bytes]] = []
     for numeric, pairs in groupby(zip(columns, schema.types, strict=True), _is_numeric):
         alike = [column for column, _ in pairs]
         cells += [_numbers(alike)] if numeric else map(_cells, alike)
-    lines = map(",".join, zip(*cells, strict=True)) if len(cells) > 1 else (cell or '""' for cell in cells[0])
-    # Line by line, since one emoji would make the whole text four bytes a character.
-    return line_end.join([*(line.encode("utf-8", "replace") for line in lines), b""])
+    lines = (
+        map(b",".join, zip(*cells, strict=True)) if len(cells) > 1 else (cell or b'""' for cell in cells[0])
+    )
+    return line_end.join([*lines, b""])
 
 
 def write(stream: IO[bytes], schema: Schema, pieces: Iterable[bytes]) -> None:
@@ -59,27 +70,37 @@ def _is_numeric(pair: tuple[Sequence[Any], ColumnType]) -> bool:
     return isinstance(pair[1], str) and pair[1] in ("int", "float")
 
 
-def _cells(column: Sequence[Any]) -> Sequence[str]:
-    texts = cell_texts(column)
-    distinct = set(texts[:200])
-    if len(distinct) < 20:
-        written = {text: _quoted(guarded(text)) for text in set(texts)}
-        return list(map(written.__getitem__, texts))
-    if may_need_guard({text[:1] for text in texts}):
-        texts = list(map(guarded, texts))
-    return list(map(_quoted, texts)) if _NEEDS_QUOTES.search("".join(texts)) else texts
+def _cells(column: Sequence[Any]) -> Sequence[bytes]:
+    sample = column[:_SAMPLE_CELLS]
+    if set(map(type, sample)) <= {str, type(None)} and len(set(sample)) < _FEW_VALUES:
+        with suppress(TypeError):  # A later cell is a list.
+            if set(map(type, distinct := set(column))) <= {str, type(None)}:
+                written = dict(zip(distinct, _encoded(cell_texts(list(distinct))), strict=True))
+                return list(map(written.__getitem__, column))
+    return _encoded(cell_texts(column))
 
 
-def _numbers(columns: list[Sequence[Any]]) -> list[str]:
+def _encoded(texts: Sequence[str]) -> list[bytes]:
+    """Return the cells guarded, quoted and in UTF-8. One pass over all finds those to change."""
+    cells = list(map(str.encode, texts, repeat("utf-8"), repeat("replace")))
+    lengths = np.fromiter(map(len, cells), int, len(cells))
+    ends, kinds = np.cumsum(lengths), np.frombuffer(b"".join([*cells, b"."]).translate(_BYTE_KINDS), np.uint8)
+    for row in np.flatnonzero(kinds.take(ends - lengths) & _MAY_TRIGGER).tolist():
+        if _FORMULA.match(texts[row]):
+            cells[row] = b"'" + cells[row]
+    quoted = np.bincount(np.searchsorted(ends, np.flatnonzero(kinds >= _NEEDS_QUOTES), "right"))
+    for row in np.flatnonzero(quoted).tolist():
+        cells[row] = b'"%b"' % cells[row].replace(b'"', b'""')
+    return cells
+
+
+def _numbers(columns: list[Sequence[Any]]) -> list[bytes]:
     """Join neighbouring columns of numbers. JSON spells them fast, but cannot write an infinity."""
     rows = list(zip(*columns, strict=True))
-    text = _JSON.encode(rows)[2:-2].decode()
-    if not rows or text.count("null") > sum(column.count(None) for column in columns):
-        return [",".join("" if number is None else guarded(str(number)) for number in row) for row in rows]
-    return text.replace("null", "").split("],[")
-
-
-def _quoted(text: str) -> str:
-    if "," in text or '"' in text or "\n" in text or ";" in text or "\r" in text or "\t" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    text = _JSON.encode(rows)[2:-2]
+    if not rows or not math.isfinite(sum(filter(None, chain.from_iterable(columns)), 0.0)):
+        return [
+            ",".join("" if number is None else guarded(str(number)) for number in row).encode()
+            for row in rows
+        ]
+    return text.translate(None, b"nul").split(b"],[")

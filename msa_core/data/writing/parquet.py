@@ -6,6 +6,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from msa_core.data.formats.parquet import ArrowColumn
 from msa_core.data.sheet import Columns, ColumnType, cell_text
 from msa_core.data.writing.base import Schema
 
@@ -25,7 +26,12 @@ def arrow_type(kind: ColumnType) -> pa.DataType:
 
 def arrow_array(cells: Sequence[Any], kind: ColumnType) -> pa.Array:
     """Return a column in Arrow. In a column of text, any other cell becomes its text."""
-    target, classes = arrow_type(kind), set(map(type, cells)) - {type(None)}
+    target = arrow_type(kind)
+    if isinstance(cells, ArrowColumn) and (
+        cells.array.type == target or cells.array.type == pa.large_string()
+    ):
+        return cells.array.cast(target)
+    classes = set(map(type, cells)) - {type(None)}
     if target == pa.string() and classes - {str}:
         cells = [None if cell is None else cell_text(cell) for cell in cells]
     elif target == pa.float64() and int in classes:

@@ -141,3 +141,11 @@ def test_text_that_only_resembles_them_is_read():
         "<3 you",
     ]
     assert cells(read("id\ttext\n1\tfine\n", "posts.xls")) == ["fine"]
+
+
+def test_a_long_parquet_file_is_copied_exactly_and_loses_its_total():
+    count = 10_050
+    frame = pd.DataFrame({"text": ["fine"] * count + ["Total"], "likes": [2] * count + [2 * count]})
+    frame["seen"] = pd.to_datetime([*range(count), None], unit="ns")
+    table = read(frame.to_parquet(), "posts.parquet", time_column="")
+    assert table.original["seen"].equals(frame["seen"][:count]) and "totals" in table.notes[0]
