@@ -126,8 +126,8 @@ def page_seconds(
         shown.wait_for()
         jobs = sum(sum(child.cpu_times()[:2]) for child in server.children())
         yield stage, time.perf_counter() - start, sum(server.cpu_times()[:2]) - used + jobs
-    page.get_by_role("button", name="Stop").click()  # Reading for themes would redraw the page meanwhile.
-    page.get_by_role("button", name="Go on").wait_for()
+    page.get_by_role("button", name="Stop").first.click()  # The job would redraw the page meanwhile.
+    page.get_by_role("button", name="Go on").first.wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     search = page.get_by_role("textbox", name="Search")
     for section, query in SEARCHES.items():

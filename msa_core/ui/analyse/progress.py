@@ -57,6 +57,8 @@ def work_shown(session: Session) -> Iterator[None]:
     with place, errors_shown():
         if idle and not (here or stuck):
             running += _start(project, own[0] if own else None)
+        if running:
+            _follow(session, running, Event())
         if waiting.unscored:
             total = len(session.live.posts)
             st.info(
@@ -64,8 +66,6 @@ def work_shown(session: Session) -> Iterator[None]:
                 + (", and fill in as the rest is scored." if running else "."),
                 icon=":material/hourglass_top:",
             )
-        if running:
-            _follow(session, running, Event())
     yield
     if here and not st.session_state[DIALOG_OPEN]:
         with place, errors_shown(), progress_bar() as report:
