@@ -12,7 +12,7 @@ from msa_core.ui.common.state import page_state, state_of
 from msa_core.ui.review.adapt import adapt_panel
 from msa_core.ui.review.audit import audit_margin, audit_posts, whole_view
 from msa_core.ui.review.cleanup import cleanup_section
-from msa_core.ui.review.queue import review_queue
+from msa_core.ui.review.queue import keep_keys_working, review_queue
 from msa_core.ui.review.state import ReviewState, Task
 
 page_style()
@@ -45,4 +45,5 @@ elif project:
                 audit_posts(session, state, view) if state.task == "Audit" else review_queue(session, state)
             with figures:
                 audit_margin(session, state, view) if state.task == "Audit" else adapt_panel(session)
+        keep_keys_working()
         show_drilldown(session, view)

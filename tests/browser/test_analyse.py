@@ -139,6 +139,7 @@ def test_review_takes_keys_and_one_answer_for_a_double_click_and_survives_a_relo
     page.get_by_role("button", name=re.compile("^Positive")).first.dblclick(delay=120)
     expect(figure(page, "Checked")).to_have_text("1")
     page.reload()
+    page.get_by_role("combobox", name="Posts").focus()  # Keys work though a list has the focus.
     for count in range(1, 24):
         expect(figure(page, "Checked")).to_have_text(str(count))
         settled(page)

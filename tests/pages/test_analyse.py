@@ -148,7 +148,7 @@ def test_a_saved_analysis_opens_with_its_settings_though_its_model_is_gone(open_
 def test_compacts_figures_come_from_the_pass_already_made_and_stay_with_one_project(app, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(CompactModel, "scores", lambda *_: pytest.fail("read again"))
-        click(app, "Use compact, no wait")
+        click(app, "more accurate, no wait")
     assert "Scored by compact" in said(app) and read_project("study").model_name == "compact"
     drop(ran(app.selectbox(key="analyse.project").set_value("/new")), other=week(range(5)))
     assert "Scored by starter" in said(app)
@@ -229,7 +229,7 @@ def test_copies_of_a_few_posts_are_read_though_they_make_no_themes(open_page):
 def test_compact_takes_over_only_when_the_job_has_read_every_post(app, held_jobs, monkeypatch):
     monkeypatch.setattr("msa_core.ui.analyse.progress.MAX_PAGE_SECONDS", 0)
     monkeypatch.setattr("msa_core.ui.analyse.setup._MAX_PAGE_POSTS", 0)
-    click(drop(app, next=week(range(200, 210))), "Use compact, about")
+    click(drop(app, next=week(range(200, 210))), "more accurate, about")
     assert "Scored by starter" in said(app) and len(app.get("progress")) == 2
     assert [job.status for job in held_jobs()] == ["done", "done"]
     assert "Scored by compact" in said(ran(app)) and counted(app) == 130

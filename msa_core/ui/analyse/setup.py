@@ -51,10 +51,8 @@ def compact_offer(session: Session) -> None:
     if project.model_name != DEFAULT_MODEL or any(job.active and changes_model(job) for job in session.jobs):
         return
     wait = f"about {duration(waiting / meaning.POSTS_A_SECOND)}" if waiting else "no wait"
-    hint = "It is right more often. Every figure changes to its answers at once, when all are ready."
-    if st.button(
-        f":primary[Use compact, {wait}]", "use-compact", hint, icon=":material/upgrade:", type="tertiary"
-    ):
+    label = f":primary[Use compact (more accurate, {wait})]"
+    if st.button(label, "use-compact", icon=":material/upgrade:", type="tertiary"):
         switch_model(session, shipped_compact(), str(SHIPPED_COMPACT))
 
 

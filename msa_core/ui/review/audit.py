@@ -47,9 +47,10 @@ def audit_posts(session: Session, state: ReviewState, view: View) -> None:
         st.info("No post is left to draw here.")
     for draw in draws:
         shown = view.everything.loc[[draw.row]]
+        card = st.container(border=True, key="audit-card")
         (english,) = english_lines(session.state, shown, "audit")
         toward = f" toward **{literal(target)}**" if (target := view.settings.toward) else ""
-        with st.container(border=True, key="audit-card"):
+        with card:
             st.markdown(f"How does the author feel{toward}?")
             # The buttons come first, so that they stay under the pointer whatever the post's length.
             with st.container(horizontal=True, vertical_alignment="center"):

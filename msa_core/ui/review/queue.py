@@ -9,6 +9,7 @@ import streamlit as st
 from msa_core.analysis import wording
 from msa_core.labels import SENTIMENTS
 from msa_core.languages import language_name
+from msa_core.paths import ASSETS
 from msa_core.projects.corrections import checked_posts, correct, least_confident, suspect_labels
 from msa_core.ui.analyse.english import english_lines, english_switch
 from msa_core.ui.analyse.filters import group_names
@@ -19,12 +20,19 @@ from msa_core.ui.review.state import ReviewState
 
 LOW_CONFIDENCE, SUSPECT, CHECKED = "Least confident", "Likely label errors", "Checked"
 _SHOWN = 6
+_SCRIPT = (ASSETS / "answer_keys.js").read_text("utf-8")
 _KEYS = "Keys 1, 2 and 3 answer the first post, S skips it, and Z undoes."
 _HINTS = {
     LOW_CONFIDENCE: f"The model is least sure of these. {_KEYS}",
     SUSPECT: f"The model is sure that the file's label is wrong. {_KEYS}",
     CHECKED: "Your answers, the latest first. Change one, or take it back.",
 }
+
+
+def keep_keys_working() -> None:
+    """Let the answer keys work while a switch or a closed list has the focus."""
+    with st.container(key="answer-keys"):
+        st.components.v2.component("msa_answer_keys", js=_SCRIPT)()
 
 
 def review_queue(session: Session, state: ReviewState) -> None:
