@@ -43,7 +43,11 @@ def find_project(name: str) -> Project | None:
         return read_project(name)
     saved = _unopened_analyses().get(name)
     if saved is None:
-        return None
+        # Letter case counts on no system, since it cannot on some.
+        alike = (
+            each.name for each in Workspace().entries(CATEGORY) if each.name.casefold() == name.casefold()
+        )
+        return next(map(read_project, alike), None)
     with project_lock(name):
         return read_project(name) if has_project(name) else _from_analysis(name, saved)
 

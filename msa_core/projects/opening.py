@@ -77,7 +77,9 @@ def _project_named(name: str, reading: ReadOptions | None) -> Project | None:
         if (Path(name).exists() and not Path(name).is_dir()) or Workspace().has("datasets", name):
             return None
     project = find_project(name)
-    if project and reading not in (None, ReadOptions()):
+    if (
+        project and reading and replace(reading, label_map=None) != ReadOptions()
+    ):  # An audit column may need one.
         raise MsaError(
             f"'{name}' is a project, whose exports were read when they were added.",
             "Leave out the flags that say how to read a file, or give them to 'msa project add'.",

@@ -24,6 +24,16 @@ def test_exports_are_added_listed_and_taken_back(msa, tmp_path):
     assert open_posts("週報").analysis.posts["sentiment"].notna().sum() == 16
 
 
+def test_a_name_in_another_case_is_the_same_project(msa, tmp_path):
+    for name, file in zip(("Weekly", "weekly"), written(tmp_path, range(5), range(5, 8)), strict=True):
+        added = msa("project", "add", name, file, "--json")
+    assert (
+        json.loads(added.stdout)["posts"]
+        == json.loads(msa("report", "WEEKLY", "--json").stdout)["posts"]
+        == 8
+    )
+
+
 def test_one_bad_file_adds_nothing(msa, tmp_path):
     result = msa("project", "add", "study", *written(tmp_path, range(5)), tmp_path / "missing.csv")
     assert result.exit_code == 2 and "missing.csv" in result.stderr
