@@ -15,7 +15,14 @@ from msa_core.errors import MsaError
 from msa_core.models.base import RESULT_COLUMNS, Model
 from msa_core.models.cascade import LOW_CONFIDENCE, Cascade
 from msa_core.models.extras import Extras
-from msa_core.models.loading import HUB_PREFIX, SHIPPED_COMPACT, load_model
+from msa_core.models.loading import (
+    HUB_PREFIX,
+    SHIPPED_COMPACT,
+    load_model,
+    set_device,
+    shipped_compact,
+    wants_gpu,
+)
 from msa_core.models.registry import get_kind
 from msa_core.preprocessing.triage import Languages, given_languages
 from msa_core.storage import Array, read_header
@@ -85,13 +92,11 @@ class Scorer:
     @property
     def chunk_rows(self) -> int:
         """Return a chunk size that takes seconds, so that progress shows and every worker has work."""
-        return (
-            250
-            if self.first.slow or self.extras
-            else 1000
-            if self.second and self.second.slow
-            else CHUNK_ROWS
-        )
+        if not self.slow:
+            return CHUNK_ROWS
+        if wants_gpu(self.device):  # Fewer would leave it idle between chunks.
+            return CHUNK_ROWS if self.first.kind == "compact" or not self.first.slow else CHUNK_ROWS // 4
+        return 250 if self.first.slow or self.extras else 1000
 
     def score(
         self, texts: Sequence[str], langs: Languages, toward: Sequence[str] | None = None
@@ -120,6 +125,8 @@ class Scorer:
     ) -> dict[str, list[Any]]:
         with _LOADING:
             first = _opened(self.first, self.device)
+            if self.extras and self.first.kind != "compact":
+                set_device(shipped_compact(), self.device)
             model = (
                 Cascade(first, _opened(self.second, self.device), self.threshold) if self.second else first
             )

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from msa_core.errors import MsaError
+from msa_core.storage import Array
 
 
 def available_devices() -> list[str]:
@@ -51,6 +52,15 @@ def mixed_precision(device: torch.device, on_cpu: bool = False) -> AbstractConte
     if (on_cpu or device.type != "cpu") and has_bfloat16(device):
         return torch.autocast(device.type, torch.bfloat16)
     return nullcontext()
+
+
+def upload(array: Array, device: torch.device) -> torch.Tensor:
+    """Return a copy of an array on the device, with floats in float32, since MPS has no float64.
+
+    CUDA takes it from pinned memory: from any other, the copy would wait for all the work before it.
+    """
+    tensor = torch.tensor(array, dtype=torch.float32 if array.dtype.kind == "f" else None)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
 
 
 @contextmanager

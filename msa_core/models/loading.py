@@ -1,5 +1,7 @@
 """Loading a model by name or path, without importing anything that its kind does not need."""
 
+import os
+import shutil
 from functools import cache
 from typing import Any
 
@@ -38,3 +40,14 @@ def set_device(model: Model, device: str) -> None:
         raise MsaError(f"There is no device '{device}'.", f"Choose among {', '.join(DEVICES)}.")
     if hasattr(model, "device"):
         model.device = device
+
+
+def wants_gpu(device: str) -> bool:
+    """Return whether to score on a GPU. ``auto`` imports torch only on a machine with NVIDIA's driver."""
+    if device != "auto":
+        return device != "cpu"
+    if not shutil.which("nvidia-smi") or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
+        return False
+    from msa_core.models.devices import available_devices
+
+    return "cuda" in available_devices()

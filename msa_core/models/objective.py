@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from msa_core.models.devices import upload
 from msa_core.models.targets import Targets
 
 
@@ -17,7 +18,7 @@ class Objective:
         self, targets: Targets, device: torch.device, rating_weight: float = 0.5, ordinal: float = 0.0
     ) -> None:
         self.sentiment, self.rating, self.weight, self.offset = (
-            torch.tensor(array, device=device)
+            upload(array, device)
             for array in (targets.sentiment, targets.rating, targets.weight, targets.offset)
         )
         self.rating_weight = rating_weight

@@ -1,26 +1,35 @@
-"""Training on CUDA and MPS agrees with the CPU. Each test is skipped for a device that is absent."""
+"""Training on CUDA and MPS agrees with the CPU. Each test is skipped for a device that is absent.
+
+``MSA_TEST_DEVICE=cpu`` runs them with the CPU in the GPU's place, which checks the tests themselves.
+"""
 
 import copy
-from dataclasses import replace
+import os
+import time
+from dataclasses import asdict, replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 
 from msa_core.errors import MsaError
 from msa_core.models.base import FitOptions
+from msa_core.models.cnn.folds import Fold, train_folds
 from msa_core.models.cnn.network import CnnNetwork
 from msa_core.models.cnn.network_training import train_cnn
 from msa_core.models.cnn.settings import PRESETS
 from msa_core.models.devices import available_devices, describe_device, memory_advice, pick_device
 from msa_core.models.neural.sequences import Sequences
+from msa_core.models.registry import KINDS
 from msa_core.models.targets import Targets
 
 pytestmark = pytest.mark.gpu
 presets = pytest.mark.parametrize("preset", list(PRESETS))
 
 
-@pytest.fixture(params=["cuda", "mps"])
+@pytest.fixture(params=os.environ.get("MSA_TEST_DEVICE", "cuda mps").split())
 def gpu(request):
     if request.param not in available_devices():
         pytest.skip(f"needs a {request.param} device")
@@ -107,7 +116,80 @@ def test_a_saved_model_opens_and_adapts_on_the_other_device(gpu, from_gpu, tmp_p
 
 
 def test_running_out_of_memory_gives_advice(gpu):
-    if gpu == "mps":
-        pytest.skip("MPS shares the machine's memory")
+    if gpu != "cuda":
+        pytest.skip("it shares the machine's memory")
     with pytest.raises(MsaError, match="Lower the batch size"), memory_advice():
         torch.empty(2**42, dtype=torch.uint8, device=gpu)
+
+
+def test_folds_trained_together_agree_with_the_cpus(gpu, problem):
+    table, (posts, targets), *_ = problem
+    folds = [Fold(*np.split(np.roll(np.arange(600), 100 * seed), [500]), seed) for seed in range(3)]
+    arguments = table, posts, targets.sentiment.argmax(axis=1), folds, replace(PRESETS["paper"], epochs=5)
+    here, there = (train_folds(*arguments, pick_device(device)) for device in ("cpu", gpu))
+    for (own, _), (other, _) in zip(here, there, strict=True):
+        labels = [weights.logits(problem[3][0])[:, :3].argmax(axis=1) for weights in (own, other)]
+        assert np.equal(*labels).mean() >= 0.99
+
+
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if kind.trains])
+def test_every_kind_trains_there_and_gives_the_same_labels_on_a_cpu(gpu, kind, msa, tmp_path, monkeypatch):
+    from tests.models.test_encoder import tiny_bert
+    from tests.tiny_compact import tiny_settings
+    from tests.toy import toy_posts
+
+    train, test = toy_posts(600), toy_posts(300, 2)
+    settings = {"compact": tiny_settings(), "bilstm-search": {"folds": 2, "epochs": 10}}.get(kind, {})
+    if kind == "encoder":
+        tiny_bert(tmp_path / "base")
+        train, test = (posts.query("lang == 'en'") for posts in (toy_posts(900), test))
+        settings = {"base": tmp_path / "base", "epochs": 15, "learning_rate": 0.01}
+    train.to_csv(tmp_path / "train.csv", index=False)
+    test.to_csv(tmp_path / "test.csv", index=False)
+    flags = [f"--set={name}={value}" for name, value in settings.items()]
+    result = msa("train", tmp_path / "train.csv", "--name", "mine", "--kind", kind, "--device", gpu, *flags)
+    assert result.exit_code == 0, result.stderr
+    monkeypatch.setenv("MSA_FLOAT32", "1")
+    for device in ("cpu", gpu):
+        msa(
+            "classify",
+            tmp_path / "test.csv",
+            "--model=mine",
+            "--device",
+            device,
+            "-o",
+            tmp_path / f"{device}.csv",
+        )
+    here, there = (pd.read_csv(tmp_path / f"{device}.csv") for device in ("cpu", gpu))
+    assert (here["msa_sentiment"] == there["msa_sentiment"]).mean() >= 0.99
+    assert (there["msa_sentiment"] == there["label"]).mean() > 0.7
+
+
+def test_compact_answers_as_on_a_cpu_at_the_same_precision(gpu, monkeypatch):
+    from msa_core.models.compact.network import CompactNetwork
+    from msa_core.models.compact.weights import dequantised
+    from msa_core.models.loading import shipped_compact
+    from msa_core.paths import ASSETS
+
+    model = shipped_compact()
+    ids = [each.ids for each in model.tokenizer(pd.read_csv(ASSETS / "sample.csv")["text"][:300].tolist())]
+    network = CompactNetwork(dequantised(model.arrays), model.heads)
+    mixed = network.to(gpu).run(ids)
+    monkeypatch.setenv("MSA_FLOAT32", "1")
+    there, here = network.run(ids), network.cpu().run(ids)
+    for name in ("posts", "pieces", "meaning"):
+        np.testing.assert_allclose(getattr(there, name), getattr(here, name), atol=0.01)
+    assert (mixed.posts[:, :3].argmax(axis=1) == here.posts[:, :3].argmax(axis=1)).mean() >= 0.97
+
+
+def test_a_job_of_the_train_page_runs_there(gpu):
+    import msa_core
+    from msa_core import jobs
+    from msa_core.training.plan import TRAIN_TASK, TrainingPlan, hand_over
+    from tests.toy import toy_posts
+
+    plan = TrainingPlan(name="mine", start_from="starter", device=gpu)
+    job = jobs.submit(TRAIN_TASK, asdict(plan), "Training mine", partial(hand_over, toy_posts(300)))
+    while jobs.get_job(job.id).active:
+        time.sleep(0.5)
+    assert msa_core.evaluate("mine", toy_posts(90, 2))["accuracy"] > 0.9

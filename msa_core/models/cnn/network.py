@@ -20,6 +20,7 @@ class CnnNetwork(nn.Module):
     """
 
     table: Tensor
+    last_ids: Tensor  # The words that the latest pass read, where their vectors train.
 
     def __init__(self, table: Array, settings: CnnSettings) -> None:
         super().__init__()
@@ -45,7 +46,8 @@ class CnnNetwork(nn.Module):
             return self.head(functional.dropout(features, self.settings.dropout, self.training))
         words = self.projection(functional.embedding(ids, self.table))
         if self.shifts is not None:
-            words = words + functional.embedding(ids, self.shifts, padding_idx=PADDING, sparse=not ids.is_mps)
+            words = words + functional.embedding(ids, self.shifts, padding_idx=PADDING, sparse=ids.is_cpu)
+            self.last_ids = ids
         length, width = ids.shape[1], words.shape[2]
         words = functional.pad(words, (0, 0, 0, self.windows[0] - 1))
         spans = torch.cat([words[:, k : k + length] for k in range(self.windows[0])], 2)

@@ -13,10 +13,13 @@ from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.devices import memory_advice, pick_device
 from msa_core.models.neural.examples import DeviceExamples
 from msa_core.models.neural.loop import EpochSchedule, run_epochs
+from msa_core.models.neural.row_adam import RowAdam
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.neural.vocabulary import PADDING, UNKNOWN
 from msa_core.models.targets import Targets
 from msa_core.storage import Array
+
+ADADELTA_RHO = 0.95
 
 Examples = tuple[Sequences, Targets]
 
@@ -62,11 +65,14 @@ def train_cnn(
 def _optimisers(network: CnnNetwork, settings: CnnSettings, device: torch.device) -> list[Optimizer]:
     dense = [value for value in network.parameters() if value is not network.shifts]
     optimisers: list[Optimizer] = [
-        torch.optim.Adadelta(dense, settings.learning_rate, rho=0.95)
+        torch.optim.Adadelta(dense, settings.learning_rate, rho=ADADELTA_RHO)
         if settings.optimiser == "adadelta"
-        else torch.optim.Adam(dense, settings.learning_rate, fused=device.type != "mps")
+        else torch.optim.Adam(dense, settings.learning_rate, fused=device.type in ("cpu", "cuda"))
     ]
     if network.shifts is not None:
-        rule = torch.optim.Adam if device.type == "mps" else torch.optim.SparseAdam
-        optimisers.append(rule([network.shifts], settings.vector_rate))
+        optimisers.append(
+            torch.optim.SparseAdam([network.shifts], settings.vector_rate)
+            if device.type == "cpu"
+            else RowAdam(network.shifts, settings.vector_rate, lambda: network.last_ids)
+        )
     return optimisers

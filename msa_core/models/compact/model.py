@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Self
@@ -17,7 +15,7 @@ from msa_core.models.calibration import Balance, Calibration, balancing_weights
 from msa_core.models.compact.outputs import EMOTION, RATING, SENTIMENT, Outputs
 from msa_core.models.compact.pieces import Encoding, PieceTokenizer
 from msa_core.models.extras import EMOTION_COLUMNS, TARGET_PROBABILITIES, Extras
-from msa_core.models.loading import shipped_compact
+from msa_core.models.loading import shipped_compact, wants_gpu
 from msa_core.models.mentions import Mention, Span, Target, as_targets, find_spans
 from msa_core.preprocessing.triage import MAX_CHARACTERS, as_texts, triage
 from msa_core.storage import Array, pack_strings, unpack_strings
@@ -231,7 +229,7 @@ class CompactModel(Model):
     def _encoder(self) -> Any:
         with self._encoders.lock:
             if self.device not in self._encoders:
-                self._encoders[self.device] = self._on_gpu() if _wants_gpu(self.device) else self._on_cpu()
+                self._encoders[self.device] = self._on_gpu() if wants_gpu(self.device) else self._on_cpu()
             return self._encoders[self.device]
 
     def _on_cpu(self) -> Any:
@@ -245,17 +243,6 @@ class CompactModel(Model):
         from msa_core.models.devices import pick_device
 
         return CompactNetwork(dequantised(self.arrays), self.heads).to(pick_device(self.device))
-
-
-def _wants_gpu(device: str) -> bool:
-    """Return whether to score with torch. ``auto`` imports it only on a machine with NVIDIA's driver."""
-    if device != "auto":
-        return device != "cpu"
-    if not shutil.which("nvidia-smi") or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
-        return False
-    from msa_core.models.devices import available_devices
-
-    return "cuda" in available_devices()
 
 
 def _mean(pieces: Array, first: int, last: int) -> Array:

@@ -12,10 +12,10 @@ from torch.nn import functional
 
 from msa_core.models.compact.outputs import MEANING_DEPTH, POST_LOGITS, Outputs
 from msa_core.models.compact.pieces import PADDING
-from msa_core.models.devices import memory_advice, mixed_precision
+from msa_core.models.devices import memory_advice, mixed_precision, upload
 from msa_core.storage import Array
 
-_BATCH_PIECES = {"cpu": 1024, "mps": 16_384, "cuda": 131_072}
+_BATCH_PIECES = {"cpu": 1024, "mps": 16_384, "cuda": 32_768}
 
 
 class Layer(nn.Module):
@@ -30,11 +30,9 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, padding_bias: Tensor) -> Tensor:
         query, key, value = self.qkv(states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        if states.device.type == "cpu":  # On short posts the plain product trains faster than the fused one.
-            scores = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
-            mixed = (scores + padding_bias.to(scores.dtype)).softmax(-1) @ value
-        else:
-            mixed = functional.scaled_dot_product_attention(query, key, value, padding_bias.to(query.dtype))
+        # On short posts the plain product is as quick as a fused one, and needs no kernel for each new shape.
+        scores = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
+        mixed = (scores + padding_bias.to(scores.dtype)).softmax(-1) @ value
         states = self.attention_norm(states + self.out(mixed.transpose(1, 2).flatten(2)))
         output: Tensor = self.output_norm(states + self.down(functional.gelu(self.up(states))))
         return output
@@ -79,7 +77,7 @@ class CompactNetwork(nn.Module):
         named.pop("words.weight", None)
         heads = [named.pop(name) for name in list(named) if name.startswith(("post_head.", "target_head."))]
         groups: list[dict[str, Any]] = [{"params": list(named.values())}, {"params": heads, "lr": head_rate}]
-        return torch.optim.AdamW(groups, rate, fused=True)
+        return torch.optim.AdamW(groups, rate, fused=self.norm.weight.device.type in ("cpu", "cuda"))
 
     def weights(self) -> dict[str, Array]:
         """Return the arrays from which a network of the active layers is made."""
@@ -90,14 +88,17 @@ class CompactNetwork(nn.Module):
     def run(self, rows: Sequence[Array]) -> Outputs:
         """Score rows of piece ids on the network's device, in batches of like length."""
         device = self.norm.weight.device
-        lengths = np.array([len(row) for row in rows])
+        lengths = np.array([len(row) for row in rows], int)
         outputs = Outputs.empty(lengths, self.meaning_head.out_features)
+        batches = _batches_by_pieces(lengths, _BATCH_PIECES[device.type])
         with torch.inference_mode(), mixed_precision(device, on_cpu=True), memory_advice():
-            for batch in _batches_by_pieces(lengths, _BATCH_PIECES[device.type]):
-                ids = padded([rows[row] for row in batch], device)
-                posts, pieces, meaning = self(ids)
-                outputs.posts[batch], outputs.meaning[batch] = posts.cpu().numpy(), meaning.cpu().numpy()
-                outputs.pieces[outputs.piece_rows(batch)] = pieces[ids != PADDING].cpu().numpy()
+            # Nothing is fetched until all is launched, so a GPU works while the next batch is padded.
+            results = [self(padded([rows[row] for row in batch], device)) for batch in batches]
+            for batch, result in zip(batches, results, strict=True):
+                outputs.posts[batch], pieces, outputs.meaning[batch] = (each.cpu().numpy() for each in result)
+                outputs.pieces[outputs.piece_rows(batch)] = pieces[
+                    np.arange(pieces.shape[1]) < lengths[batch, None]
+                ]
         return outputs
 
 
@@ -106,9 +107,14 @@ def padded(rows: Sequence[Array], device: torch.device) -> Tensor:
     lengths = np.array([len(row) for row in rows])
     ids = np.full((len(rows), lengths.max()), PADDING)
     ids[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(rows)
-    return torch.from_numpy(ids).to(device)
+    return upload(ids, device)
 
 
 def _batches_by_pieces(lengths: Array, pieces: int) -> list[Array]:
-    order = np.argsort(lengths, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // pieces)) + 1)
+    """Return batches of row numbers, longest first, of at most so many pieces with their padding."""
+    order, batches = np.argsort(-lengths, kind="stable"), []
+    while len(order):
+        size = max(pieces // lengths[order[0]], 1)
+        batches.append(order[:size])
+        order = order[size:]
+    return batches

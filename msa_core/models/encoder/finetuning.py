@@ -11,7 +11,7 @@ from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 
 from msa_core.models.batching import shuffled_batches, sorted_batches
-from msa_core.models.devices import has_bfloat16, memory_advice, mixed_precision
+from msa_core.models.devices import has_bfloat16, memory_advice, mixed_precision, upload
 from msa_core.models.encoder.network import EncoderNetwork, padded
 from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.models.neural.steps import StepSchedule, run_steps
@@ -37,10 +37,10 @@ class _Loss:
     ) -> None:
         self.network, self.rows, self.device = network, examples.rows, device
         self.objective = Objective(examples.targets, device, ordinal=ordinal)
-        self.blend = [torch.tensor(each, device=device) for each in examples.blend or ()]
+        self.blend = [upload(each, device) for each in examples.blend or ()]
 
     def __call__(self, batch: Array) -> Tensor:
-        rows = torch.tensor(batch, device=self.device)
+        rows = upload(batch, self.device)
         with mixed_precision(self.device, on_cpu=True):
             logits = self.network(
                 *padded([self.rows[i] for i in batch], self.network.padding_id, self.device)

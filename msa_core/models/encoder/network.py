@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from msa_core.models.batching import sorted_batches
-from msa_core.models.devices import mixed_precision
+from msa_core.models.devices import mixed_precision, upload
 from msa_core.models.encoder.settings import EncoderSettings
 from msa_core.storage import Array
 
@@ -66,7 +66,7 @@ def padded(rows: Sequence[Sequence[int]], padding_id: int, device: torch.device)
     mask = np.arange(lengths.max()) < lengths[:, None]
     ids = np.full(mask.shape, padding_id)
     ids[mask] = np.concatenate(rows)
-    return torch.tensor(ids, device=device), torch.tensor(mask, device=device).long()
+    return upload(ids, device), upload(mask, device).long()
 
 
 def run_sorted(network: Any, rows: Sequence[Sequence[int]], padding_id: int, device: torch.device) -> Array:

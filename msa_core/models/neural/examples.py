@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from msa_core.models.batching import shuffled_batches, sorted_batches
+from msa_core.models.devices import upload
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.objective import Objective
 from msa_core.models.targets import Targets
@@ -30,8 +31,7 @@ class DeviceExamples:
     ) -> None:
         self.posts = posts
         self.ids, self.starts, self.lengths = (
-            torch.tensor(array, device=device)
-            for array in (np.r_[0, posts.ids], posts.starts + 1, posts.lengths)
+            upload(array, device) for array in (np.r_[0, posts.ids], posts.starts + 1, posts.lengths)
         )
         self.objective = Objective(targets, device, ordinal=ordinal)
 
@@ -41,7 +41,7 @@ class DeviceExamples:
 
     def batches(self, groups: Sequence[Array]) -> list[Batch]:
         """Turn groups of row numbers into batches on the device."""
-        rows = torch.tensor(np.concatenate(groups), device=self.ids.device).split([len(g) for g in groups])
+        rows = upload(np.concatenate(groups), self.ids.device).split([len(g) for g in groups])
         return [
             Batch(r, int(self.posts.lengths[g].max(initial=1))) for r, g in zip(rows, groups, strict=True)
         ]

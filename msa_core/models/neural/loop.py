@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from msa_core.models.checkpoints import restore_checkpoint, save_checkpoint
-from msa_core.models.devices import memory_advice, mixed_precision
+from msa_core.models.devices import memory_advice
 from msa_core.progress import Reporter, silent
 
 Batch = TypeVar("Batch")
@@ -52,6 +52,9 @@ def run_epochs(
 
     Returns each epoch's ``loss`` and ``dev_loss``, which are also reported. Every epoch is seeded
     afresh, so a run resumed from its checkpoint ends as an unbroken one would.
+
+    These networks train in float32. They are too small to gain from autocast, under which cuDNN runs an
+    LSTM in float16 whatever type was asked for, where gradients vanish without loss scaling.
     """
     weights = {name: value for name, value in network.named_parameters() if value.requires_grad}
     best = {name: value.detach().clone() for name, value in weights.items()}
@@ -80,8 +83,7 @@ def run_epochs(
                 left = 1 - (epoch + step / len(order)) / run.epochs
                 for group, rate in groups:
                     group["lr"] = rate * run.decay**epoch * (left / run.anneal if left < run.anneal else 1)
-                with mixed_precision(device):
-                    value = loss(batch)
+                value = loss(batch)
                 network.zero_grad()
                 value.backward()
                 for optimiser in optimisers:

@@ -11,6 +11,7 @@ from msa_core.alignment.aligner import Aligner
 from msa_core.data import ReadOptions
 from msa_core.languages import language_name
 from msa_core.models.cnn.settings import PRESETS
+from msa_core.models.loading import wants_gpu
 from msa_core.papers.lu2018 import inputs
 from msa_core.papers.lu2018.baselines.translation import make_translator
 from msa_core.papers.lu2018.baselines.translation.base import ENGLISH, Translator
@@ -20,6 +21,7 @@ from msa_core.papers.lu2018.corpus import Corpus
 from msa_core.papers.lu2018.paper import FULL, GRID, MAIN, QUICK, Plan
 from msa_core.papers.lu2018.systems import Experiment
 from msa_core.papers.lu2018.tables import Row, accuracy_rows, angle_rows, outcomes
+from msa_core.papers.lu2018.tasks import folds_together
 from msa_core.papers.runs import RunTasks, Task, fingerprint, run_missing
 from msa_core.progress import Reporter, part, silent
 from msa_core.storage import Array, pack_strings, unpack_strings
@@ -67,6 +69,8 @@ def reproduce(
     given = numbers.original.arrays() | {"classes": numbers.classes}
     given |= {f"pivots/{lang}": aligner.pivots.train for lang, aligner in aligners.items()}
     tasks = experiment.tasks()
+    if run_tasks is map and wants_gpu(device):  # On a CPU the folds are quicker apart.
+        run_tasks = folds_together
     results = run_missing(tasks, folder / fingerprint(settings, given), part(report, 0.05, 1), run_tasks)
 
     found = outcomes(experiment.systems, results, numbers.classes)

@@ -42,7 +42,10 @@ def read_corpus(path: Path, reading: ReadOptions | None, plan: Plan, seed: int) 
     """
     table = load_posts(path, reading)
     others = [name for name in table.original.columns if name not in table.posts.columns]
-    posts = prepared(pd.concat([table.posts, table.original[others]], axis=1))
+    posts = pd.concat([table.posts, table.original[others]], axis=1)
+    if path.as_posix().endswith(CORPUS) and "lang" in table.columns and not (reading and reading.lang):
+        posts["lang"] = table.original[table.columns["lang"]]  # The published folds rest on these very tags.
+    posts = prepared(posts)
     posts = posts[posts["usable"] & posts["label"].notna()].drop_duplicates("key")
     _check(posts, path.name, plan.folds)
     if 0 < plan.rows < len(posts):

@@ -1,6 +1,10 @@
 """One system on one fold. These may run on another machine: numbers go in and predictions come out."""
 
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +15,7 @@ from msa_core.models.cnn.weights import CnnWeights
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.targets import Targets
 from msa_core.papers.lu2018.baselines.solvers import PRESETS, fit_naive_bayes, fit_svm
+from msa_core.papers.runs import Result, Task
 from msa_core.storage import Array, quantise
 
 
@@ -72,6 +77,36 @@ def cnn_fold(
         (posts.take(rows), Targets.from_classes(classes[rows])) for rows in (split.train, split.dev)
     )
     weights = train_cnn(table.astype(np.float32), train, dev, settings, options)
+    return _scored(weights, posts, split, transfer)
+
+
+def folds_together(perform: Callable[[Task], Any], tasks: Iterable[Task]) -> Iterator[tuple[str, Result]]:
+    """Run tasks as ``map`` does, but train the folds of each CNN as one batched network, for a GPU."""
+    from msa_core.models.cnn.folds import Fold, train_folds
+    from msa_core.models.devices import pick_device
+
+    systems: dict[str, list[Task]] = defaultdict(list)
+    for task in tasks:
+        if task.function is cnn_fold:
+            systems[task.name.partition(", fold ")[0]].append(task)
+        else:
+            yield perform(task)
+    for own in systems.values():
+        started = time.process_time()
+        tables, corpora, classes, splits, settings, options, transfers = zip(
+            *(t.arguments for t in own), strict=True
+        )
+        folds = [Fold(split.train, split.dev, each.seed) for split, each in zip(splits, options, strict=True)]
+        table, posts, device = tables[0].astype(np.float32), corpora[0], pick_device(options[0].device)
+        trained = train_folds(table, posts, classes[0], folds, settings[0], device)
+        seconds = (time.process_time() - started) / len(own)
+        for task, (weights, _), split, transfer in zip(own, trained, splits, transfers, strict=True):
+            yield task.name, Result(_scored(weights, posts, split, transfer), seconds)
+
+
+def _scored(
+    weights: CnnWeights, posts: Sequences, split: Split, transfer: Transfer | None
+) -> dict[str, Array]:
     results = {"predicted": _predictions(split.test, weights.logits(posts.take(split.test)))}
     if transfer is not None:
         for key, words in transfer.tables.items():

@@ -16,6 +16,7 @@ from msa_core.papers.lu2018 import experiment
 from msa_core.papers.lu2018.claims import verdict
 from msa_core.papers.lu2018.experiment import reproduce
 from msa_core.papers.lu2018.paper import FULL, Plan
+from msa_core.papers.lu2018.tasks import folds_together
 from msa_core.papers.runs import own_path, run_nothing, runs_folder
 from tests.toy import OPINIONS, THINGS, toy_posts
 
@@ -198,3 +199,7 @@ def test_the_shipped_results_are_a_whole_run():
     assert results["runs"]["done"] == results["runs"]["planned"] and not results["quick"]
     assert {row["folds"] for row in results["rows"] if row["table"] == "Accuracy"} == {FULL.folds}
     assert [len(table.cells) for table in paper_tables("lu2018", results["rows"])] == [12, 6, 5, 10]
+
+
+def test_folds_trained_together_give_the_same_tables(data, finished, tmp_path):
+    assert means(run(data, tmp_path, folds_together)) == pytest.approx(means(finished), abs=0.01)

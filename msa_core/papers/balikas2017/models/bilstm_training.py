@@ -1,6 +1,6 @@
 """Training the biLSTM on one task or two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -12,7 +12,7 @@ from torch.nn import functional
 from msa_core.models.base import FitOptions
 from msa_core.models.batching import shuffled_batches, sorted_batches
 from msa_core.models.calibration import softmax
-from msa_core.models.devices import memory_advice, pick_device
+from msa_core.models.devices import memory_advice, pick_device, upload
 from msa_core.models.neural.examples import Batch, DeviceExamples
 from msa_core.models.neural.loop import EpochSchedule, run_epochs
 from msa_core.models.neural.sequences import Sequences
@@ -27,6 +27,7 @@ from msa_core.papers.balikas2017.models.settings import BiLstmSettings
 from msa_core.storage import Array, quantise
 
 Tasks = tuple[str, ...]
+_Step = tuple[Batch, Tensor, Tensor, Tasks]
 
 MIN_STEPS = 12  # A small set is gone through more than once an epoch.
 
@@ -72,15 +73,16 @@ def train_bilstm(
         held_out = _OnDevice(dev, used, tasks, settings, device) if dev else None
     rows = RowRmsprop(words["table"], settings.learning_rate)
 
-    def batches(rng: np.random.Generator) -> list[tuple[Batch, Tasks]]:
+    def batches(rng: np.random.Generator) -> list[_Step]:
         groups, drawn = zip(*task_batches(train, tasks, settings, rng), strict=True)
-        return list(zip(training.examples.batches(groups), drawn, strict=True))
+        return list(
+            zip(training.examples.batches(groups), *training.distinct_words(groups), drawn, strict=True)
+        )
 
-    def loss(step: tuple[Batch, Tasks]) -> Tensor:
-        batch, drawn = step
-        distinct, ids = training.examples.padded(batch).T.unique(return_inverse=True)
-        logits = training.logits(network, functional.embedding(ids, rows.rows(distinct)), batch)
-        return training.loss(logits, batch.rows, drawn)
+    def loss(step: _Step) -> Tensor:
+        batch, distinct, ids, drawn = step
+        words = functional.embedding(ids.view(batch.length, -1), rows.rows(distinct))
+        return training.loss(training.logits(network, words, batch), batch.rows, drawn)
 
     run_epochs(
         whole,
@@ -147,11 +149,25 @@ class _OnDevice:
         self.examples = DeviceExamples(
             Sequences(np.searchsorted(used, posts.ids), posts.lengths), self.targets, device
         )
-        self.features = torch.tensor(examples.inputs.features, device=device)
+        self.features = upload(examples.inputs.features, device)
         self.objectives = {
             task: Objective(task_targets(self.targets, task, settings.balance), device, 1.0, settings.ordinal)
             for task in tasks
         }
+
+    def distinct_words(self, groups: Sequence[Array]) -> list[tuple[Tensor, ...]]:
+        """Return each batch's distinct ids, and its ids by position and post as indices into those.
+
+        They are found here for a whole epoch, since a GPU would have to send their number back at each step.
+        """
+        found = [
+            np.unique(self.examples.posts.take(rows).padded().T.ravel(), return_inverse=True)
+            for rows in groups
+        ]
+        return [
+            upload(np.concatenate(parts), self.features.device).split(list(map(len, parts)))
+            for parts in zip(*found, strict=True)
+        ]
 
     def logits(self, network: BiLstmNetwork, words: Tensor, batch: Batch) -> Tensor:
         logits: Tensor = network(words, self.examples.lengths[batch.rows], self.features[batch.rows])

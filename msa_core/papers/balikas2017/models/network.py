@@ -117,6 +117,6 @@ class RowRmsprop(Optimizer):
         squares = state["squares"].index_select(0, self.numbers).mul_(RHO ** idle[:, None])
         squares.addcmul_(slope, slope, value=1 - RHO)
         state["squares"].index_copy_(0, self.numbers, squares)
-        state["seen"][self.numbers] = state["step"]
+        state["seen"].index_fill_(0, self.numbers, state["step"])
         moved = self.taken.addcdiv(slope, squares.sqrt_().add_(EPSILON), value=-self.param_groups[0]["lr"])
         self.table.index_copy_(0, self.numbers, moved)
