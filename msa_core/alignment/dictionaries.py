@@ -15,7 +15,7 @@ from msa_core.embeddings.vectors import token_spellings
 from msa_core.errors import MsaError
 from msa_core.languages import language_code, language_name
 from msa_core.paths import ASSETS
-from msa_core.storage import SUFFIX, pack_strings, read_bundle, unpack_strings, write_bundle
+from msa_core.storage import SUFFIX, Array, pack_strings, read_bundle, unpack_strings, write_bundle
 
 MAX_DICTIONARY_BYTES = 100 * 2**20
 
@@ -104,15 +104,19 @@ def default_dictionary(lang: str) -> list[Pair]:
 
 @cache
 def _packaged_pairs(lang: str) -> tuple[Pair, ...]:
-    """Parse a packaged dictionary, caching the result in the user's cache folder since that takes seconds."""
+    return tuple(zip(*map(unpack_strings, packaged_columns(lang)), strict=True))
+
+
+def packaged_columns(lang: str) -> tuple[Array, Array]:
+    """Return a packaged dictionary's English and other words, packed, and kept in the user's cache folder."""
     file, version = PACKAGED[lang].locate()
     kept = user_cache_path("msa", appauthor=False) / f"dictionary-{lang}-{version}-{_CACHE_VERSION}{SUFFIX}"
     with suppress(MsaError):
         columns = read_bundle(kept, "dictionary").arrays
-        return tuple(zip(unpack_strings(columns["english"]), unpack_strings(columns["other"]), strict=True))
+        return columns["english"], columns["other"]
     parsed = list(PACKAGED[lang].parse(file))
     pairs = _spelt([pair[0] for pair in parsed], [pair[1] for pair in parsed], lang)
     columns = {name: pack_strings([pair[n] for pair in pairs]) for n, name in enumerate(("english", "other"))}
     with suppress(MsaError):
         write_bundle(kept, "dictionary", {"credit": PACKAGED[lang].credit}, columns)
-    return tuple(pairs)
+    return columns["english"], columns["other"]

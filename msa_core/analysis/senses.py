@@ -6,20 +6,21 @@ is trusted where the two agree.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from msa_core.alignment.dictionaries import default_dictionary
+from msa_core.alignment.dictionaries import packaged_columns
 from msa_core.alignment.normalising import unit
 from msa_core.alignment.packaged import PACKAGED
 from msa_core.alignment.space import Space
 from msa_core.alignment.store import load_space
 from msa_core.errors import MsaError
-from msa_core.storage import Array
+from msa_core.storage import Array, unpack_strings
 
 SPACE = "encoder"
 NEAR = "≈"
@@ -56,9 +57,7 @@ def dictionary_forms(word: str, lang: str) -> Iterator[str]:
 def listed_senses(word: str, lang: str) -> list[str]:
     """Return every sense that the dictionary lists for a token, fitting or not."""
     entries = _dictionary(lang)
-    return list(
-        dict.fromkeys(sense for form in dictionary_forms(word, lang) for sense in entries.get(form, ()))
-    )
+    return list(dict.fromkeys(sense for form in dictionary_forms(word, lang) for sense in entries[form]))
 
 
 def word_vector(word: str, lang: str) -> Array | None:
@@ -81,12 +80,12 @@ def english(word: str, lang: str) -> str:
     """
     vector = word_vector(word, lang)
     if vector is None:
-        return _undisputed(_dictionary(lang).get(word, []))
+        return _undisputed(_dictionary(lang)[word])
     fits = _fits(vector, listed_senses(word, lang))
     ranked = {sense: fit - _ORDER_PENALTY * place for place, (sense, fit) in enumerate(fits.items())}
     if fitting := [sense for sense, fit in fits.items() if fit >= MIN_FIT]:
         return max(fitting, key=ranked.__getitem__)
-    if len(listed := _dictionary(lang).get(word, [])) == 1 and not fits:
+    if len(listed := _dictionary(lang)[word]) == 1 and not fits:
         return listed[0]
     if word.isascii() or all("ぁ" <= letter <= "ゖ" for letter in word):
         return ""  # The space places particles, endings and interjections at random.
@@ -104,7 +103,7 @@ def nearest(vector: Array, lang: str) -> list[tuple[str, float]]:
 
 def is_english(word: str) -> bool:
     """Return whether a dictionary uses this word. The space's English holds names and foreign words too."""
-    return any(word in _words_by_sense(lang) for lang in PACKAGED)
+    return any(_words_by_sense(lang)[word] for lang in PACKAGED)
 
 
 def translations(word: str, lang: str, other: str) -> list[str]:
@@ -114,7 +113,7 @@ def translations(word: str, lang: str, other: str) -> list[str]:
         return meanings
     if other not in PACKAGED or not meanings:
         return []
-    listed = [each for sense in meanings for each in _words_by_sense(other).get(sense, ())]
+    listed = [each for sense in meanings for each in _words_by_sense(other)[sense]]
     near = [] if vector is None else [each for each, _ in nearest(vector, other)]
     return [
         each
@@ -159,20 +158,38 @@ def _undisputed(senses: list[str]) -> str:
     return senses[0] if agrees else ""
 
 
-@cache
-def _dictionary(lang: str) -> dict[str, list[str]]:
-    senses = defaultdict(list)
-    with suppress(MsaError):  # Only some languages have a packaged dictionary.
-        for sense, word in default_dictionary(lang):
-            if not sense.endswith("-"):
-                senses[word].append(sense)
-    return dict(senses)
+class _Lookup:
+    """One column of a dictionary by the other. As a dict of lists it would take far more memory."""
+
+    def __init__(self, keys: pa.Array, values: pa.Array) -> None:
+        self._keys, self._values = keys, values
+        hashes = np.fromiter(map(hash, keys.to_numpy(zero_copy_only=False)), np.int64, len(keys))
+        self._order = np.argsort(hashes, kind="stable")
+        self._hashes = hashes[self._order]
+
+    def __getitem__(self, key: str) -> list[str]:
+        rows = self._order[
+            self._hashes.searchsorted(hash(key)) : self._hashes.searchsorted(hash(key), "right")
+        ]
+        return [self._values[row].as_py() for row in rows if self._keys[row].as_py() == key]
 
 
 @cache
-def _words_by_sense(lang: str) -> dict[str, list[str]]:
-    words = defaultdict(list)
-    for word, senses in _dictionary(lang).items():
-        for sense in senses:
-            words[sense].append(word)
-    return dict(words)
+def _columns(lang: str) -> tuple[pa.Array, pa.Array]:
+    """Return a language's senses, without prefixes, and the word that has each."""
+    senses = words = pa.array([], pa.string())
+    if lang in PACKAGED:
+        with suppress(MsaError):  # Its package may be missing.
+            senses, words = (pa.array(unpack_strings(each), pa.string()) for each in packaged_columns(lang))
+    whole = pc.invert(pc.ends_with(senses, "-"))
+    return senses.filter(whole), words.filter(whole)
+
+
+@cache
+def _dictionary(lang: str) -> _Lookup:
+    return _Lookup(*reversed(_columns(lang)))
+
+
+@cache
+def _words_by_sense(lang: str) -> _Lookup:
+    return _Lookup(*_columns(lang))

@@ -1,6 +1,5 @@
 """``msa train``."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +10,7 @@ from msa_core.data import ReadOptions
 from msa_core.models.registry import KINDS
 from msa_core.storage import SUFFIX
 from msa_core.workspace import Workspace
+from msa_core.workspace.server_paths import typed_path
 
 _KINDS = "\b\nKinds:\n" + "\n".join(f"  {name:29}{kind.title}" for name, kind in KINDS.items() if kind.trains)
 
@@ -72,7 +72,7 @@ def command(
 
     plan = TrainingPlan(
         name=name,
-        path=str(Path(name).expanduser().absolute()) if name.endswith(SUFFIX) else None,
+        path=str(typed_path(name).absolute()) if name.endswith(SUFFIX) else None,
         kind=kind and kind.lower(),
         splits=[each.strip() for each in (splits or "").split(",") if each.strip()] or None,
         settings=parse_settings(list(settings)),

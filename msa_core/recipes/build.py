@@ -5,7 +5,20 @@ from pathlib import Path
 
 from msa_core.progress import Reporter, part, silent
 
-STEPS = ("han", "words", "vectors", "spaces", "starter", "compact", "accurate", "layout", "hashes", "scores")
+STEPS = (
+    "han",
+    "words",
+    "vectors",
+    "spaces",
+    "starter",
+    "katakana",
+    "compact",
+    "accurate",
+    "layout",
+    "hashes",
+    "scores",
+    "usual-error",
+)
 
 
 def build_pack(
@@ -22,7 +35,16 @@ def build_pack(
     ``full`` trains the whole teacher, and has it label every raw post. That needs a GPU.
     """
     from msa_core.paths import ASSETS
-    from msa_core.recipes import accurate, detection_tables, scores, spaces, starter, vectors
+    from msa_core.recipes import (
+        accurate,
+        detection_tables,
+        katakana,
+        scores,
+        spaces,
+        starter,
+        usual_error,
+        vectors,
+    )
     from msa_core.recipes.compact import plans
     from msa_core.recipes.compact.build import CompactBuild
 
@@ -40,11 +62,13 @@ def build_pack(
         "vectors": lambda step: vectors.build_vectors(data, ASSETS, step, work),
         "spaces": lambda step: spaces.build_spaces(data, ASSETS, step, work),
         "starter": build_starter,
+        "katakana": lambda step: katakana.build_katakana(data, ASSETS),
         "compact": lambda step: compact(step).write(ASSETS),
         "accurate": lambda step: accurate.build_accurate(data, ASSETS, work, step, device),
         "layout": lambda step: spaces.build_layout(data, ASSETS, step),
         "hashes": lambda step: scores.build_hashes(data, ASSETS),
         "scores": lambda step: scores.build_scores(data, ASSETS, step),
+        "usual-error": lambda step: usual_error.build_usual_error(data, ASSETS, step),
     }
     chosen = [name for name in STEPS if name in steps]
     for number, name in enumerate(chosen):

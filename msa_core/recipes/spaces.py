@@ -13,6 +13,7 @@ from msa_core.embeddings.projection import LayoutSettings, umap_layout
 from msa_core.embeddings.store import open_vectors
 from msa_core.embeddings.vectors import Vectors
 from msa_core.exploration.layouts import layout_key, save_layout
+from msa_core.exploration.paper_maps import paper_maps, paper_maps_digest
 from msa_core.exploration.points import BEST_SPACE, table_points, word_points
 from msa_core.progress import Reporter, part, silent
 from msa_core.recipes.space_fitting import pulled, refined_encodings, rotations
@@ -25,6 +26,7 @@ CREDIT = (
     "Fitted on word pairs from Wiktionary (CC BY-SA 3.0), MUSE (CC BY-NC 4.0), and Tatoeba and Tanaka "
     "sentences (CC BY 2.0 FR)."
 )
+_PAPER_MAPS = "tm-and-ot"
 _SHOWN_WORDS = 100
 _SHOWN_RANKS = slice(200, 3000)
 
@@ -76,14 +78,17 @@ def _shown_pairs(english: Vectors, evidence: Mapping[str, Evidence]) -> dict[str
 
 
 def build_layout(data: Path, out: Path, report: Reporter = silent) -> None:
-    """Write ``out/layouts``: each space's words in 2D and 3D, and the sample posts in the best space."""
-    files = sorted((out / "spaces").glob(f"*{SUFFIX}"))
+    """Write ``out/layouts``: the words of each space and of the paper's maps, and the sample posts in two."""
+    spaces = {
+        file.stem: (open_space(file), read_header(file).digest)
+        for file in sorted((out / "spaces").glob(f"*{SUFFIX}"))
+    }
+    spaces[_PAPER_MAPS] = paper_maps(out), paper_maps_digest(out)
     fitted: dict[str, Array] = {}  # The spaces have one side before mapping, which is fitted once.
-    for done, file in enumerate(files):
-        report(done / len(files), f"Fitting UMAP on the space {file.stem}")
-        space = open_space(file)
+    for done, (name, (space, digest)) in enumerate(spaces.items()):
+        report(done / len(spaces), f"Fitting UMAP on the space {name}")
         scenes = {"words": word_points(space)}
-        if file.stem == BEST_SPACE:
+        if name in (BEST_SPACE, _PAPER_MAPS):
             scenes["posts"] = table_points(space, load_posts(out / "sample.csv").posts)
         for scene, points in scenes.items():
             for settings in (LayoutSettings(2), LayoutSettings(3)):
@@ -93,5 +98,5 @@ def build_layout(data: Path, out: Path, report: Reporter = silent) -> None:
                     if same not in fitted:
                         fitted[same] = umap_layout(matrix, settings)
                     layout[side] = fitted[same]
-                path = out / "layouts" / f"{file.stem}-{scene}-{settings.dimensions}d{SUFFIX}"
-                save_layout(path, layout_key(read_header(file).digest, points, settings), settings, layout)
+                path = out / "layouts" / f"{name}-{scene}-{settings.dimensions}d{SUFFIX}"
+                save_layout(path, layout_key(digest, points, settings), settings, layout)

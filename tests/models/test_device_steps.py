@@ -15,15 +15,20 @@ from torch.utils._pytree import tree_leaves
 
 from msa_core.inference import model_reference
 from msa_core.inference.model_reference import ModelReference, Scorer
+from msa_core.labels import TOWARD
 from msa_core.models.base import FitOptions
 from msa_core.models.cnn import folds, network_training
 from msa_core.models.cnn.settings import PRESETS
-from msa_core.models.compact.network import _batches_by_pieces
+from msa_core.models.compact import finetuning
+from msa_core.models.compact.model import CompactModel
+from msa_core.models.compact.network import CompactNetwork, _batches_by_pieces
+from msa_core.models.compact.weights import dequantised
 from msa_core.models.neural.row_adam import RowAdam
 from msa_core.models.neural.sequences import Sequences
 from msa_core.models.targets import Targets
 from msa_core.papers.balikas2017.models import bilstm_training
 from msa_core.papers.balikas2017.models.bilstm import MultitaskBiLstm
+from tests.tiny_compact import HEADS, tiny_compact, tiny_settings
 from tests.toy import toy_posts, toy_space
 
 META, CPU = torch.device("meta"), torch.device("cpu")
@@ -157,3 +162,15 @@ def test_a_gpu_gets_larger_chunks_of_a_transformer():
     for reference in (ModelReference.shipped_compact(), ModelReference.find("hf:owner/name")):
         here, there = (Scorer(reference, device=device).chunk_rows for device in ("cpu", "cuda"))
         assert 10 * here <= there <= model_reference.CHUNK_ROWS
+
+
+@pytest.mark.parametrize("toward", [False, True])
+def test_a_step_of_compact_takes_nothing_back(toward, monkeypatch):
+    posts = toy_posts(200)
+    posts = posts.assign(**{TOWARD: posts["text"].str[:3]}) if toward else posts
+    run, autocast = CompactNetwork.run, torch.autocast
+    monkeypatch.setattr(finetuning, "pick_device", lambda _: META)
+    monkeypatch.setattr(torch, "autocast", lambda device, *rest, **named: autocast("cpu", *rest, **named))
+    on_cpu = CompactNetwork(dequantised(tiny_compact().arrays), HEADS)
+    monkeypatch.setattr(CompactNetwork, "run", lambda _, rows: run(on_cpu, rows))
+    copies_in_steps(lambda: CompactModel.fit(posts, posts[:0], FitOptions(settings=tiny_settings())))

@@ -15,7 +15,7 @@ from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.models.compact.network import CompactNetwork, padded
 from msa_core.models.compact.outputs import EMOTION, RATING, SENTIMENT
 from msa_core.models.compact.pieces import END, UNKNOWN, Encoding
-from msa_core.models.devices import mixed_precision
+from msa_core.models.devices import mixed_precision, upload
 from msa_core.models.objective import Objective
 from msa_core.models.targets import Targets
 from msa_core.storage import Array
@@ -108,7 +108,10 @@ class MultitaskObjective:
     def _teacher_loss(self, posts: Tensor, pieces: Tensor, rows: Array) -> Tensor | float:
         total: Tensor | float = 0.0
         if places := _present(self.teacher[rows]):
-            own, theirs = posts[places], self._tensor(np.stack(self.teacher[rows[places]]))
+            own, theirs = (
+                posts[self._tensor(np.array(places))],
+                self._tensor(np.stack(self.teacher[rows[places]])),
+            )
             emotions = self._emotion_loss(own[:, EMOTION], theirs[:, EMOTION].sigmoid())
             total += self.weights.teacher_emotions * emotions
             total += self.weights.teacher * (
@@ -117,10 +120,11 @@ class MultitaskObjective:
             )
         if places := _present(self.teacher_pieces[rows]):
             lengths = self.lengths[rows[places]]
-            real = self._tensor(np.arange(pieces.shape[1]) < lengths[:, None])
+            post, piece = np.nonzero(np.arange(pieces.shape[1]) < lengths[:, None])
+            own = pieces[self._tensor(np.array(places)[post]), self._tensor(piece)]
             theirs = self._tensor(np.concatenate(self.teacher_pieces[rows[places]]))
             shares = self._tensor(np.repeat(1 / lengths, lengths))
-            total += self.weights.teacher_pieces * self._divergence(pieces[places][real], theirs) @ shares
+            total += self.weights.teacher_pieces * self._divergence(own, theirs) @ shares
         return total
 
     def _divergence(self, own: Tensor, theirs: Tensor) -> Tensor:
@@ -131,13 +135,14 @@ class MultitaskObjective:
     def _meaning_loss(self, meaning: Tensor, rows: Array) -> Tensor | float:
         if not (places := _present(self.meaning[rows])):
             return 0.0
-        theirs = self._tensor(np.stack(self.meaning[rows[places]]))
-        return self.weights.meaning * (1 - functional.cosine_similarity(meaning[places], theirs)).sum()
+        own, theirs = (
+            meaning[self._tensor(np.array(places))],
+            self._tensor(np.stack(self.meaning[rows[places]])),
+        )
+        return self.weights.meaning * (1 - functional.cosine_similarity(own, theirs)).sum()
 
     def _tensor(self, array: Array) -> Tensor:
-        return torch.tensor(
-            array, dtype=torch.float32 if array.dtype.kind == "f" else None, device=self.device
-        )
+        return upload(array, self.device)
 
 
 def _present(cells: Array) -> list[int]:
