@@ -109,7 +109,7 @@ def test_the_sample_goes_from_a_cell_and_a_lasso_to_its_posts_and_to_the_downloa
     expect(dialog.locator(".msa-post")).to_have_count(10)
 
     open_offline(page, report)
-    expect(page.locator("body")).to_contain_text(f"{found} posts")
+    expect(page.locator("body")).to_contain_text(f"{found} scored")
 
 
 @pytest.mark.parametrize("width", [1280, 390])
