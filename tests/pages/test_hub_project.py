@@ -15,9 +15,7 @@ from tests.pages.test_downloads import REPO, server  # noqa: F401
 from tests.toy import toy_posts
 
 
-def test_a_project_is_scored_adapted_and_reopened_with_an_encoder(
-    open_page, home, server, held_jobs, tmp_path
-):
+def test_an_encoder_scores_adapts_and_reopens(open_page, home, server, held_jobs, tmp_path):  # noqa: F811
     tiny_bert(server.root / REPO)
     study(home)
     plan = TrainingPlan("tiny", "encoder", settings={"base": REPO, "max_steps": "2"})
