@@ -16,6 +16,7 @@ from msa_core.projects.scoring import pieces, scores
 from msa_core.projects.store import Project, SavedThemes, changing, new_token
 from msa_core.storage import Array
 from msa_core.themes import NO_THEME, Emerging, ThemeSet
+from msa_core.themes.distractors import brand_names
 from msa_core.themes.encoders import DEFAULT_ENCODER
 
 MAX_UNDO = 5
@@ -52,10 +53,7 @@ def find_themes(
     """
     sample = with_languages(project, theme_sample(posts))
     embedded = vectors(project, part(report, 0, 0.85), as_stated(sample), encoder)
-    brands = sample["topic"].dropna().unique().tolist() if "topic" in sample else []
-    names = [[name, *aliases] for name, aliases in project.targets.items()]
-    known = {brand.casefold() for brand in brands}
-    ignore = [*brands, *(name for each in names if known & set(map(str.casefold, each)) for name in each)]
+    ignore = _brands_other_names(project, sample)
     found = theme_tools.find_themes(
         sample, embedded, encoder=encoder, ignore=ignore, report=part(report, 0.85, 1)
     )
@@ -155,6 +153,13 @@ def with_languages(project: Project, posts: pd.DataFrame) -> pd.DataFrame:
 def as_stated(posts: pd.DataFrame) -> pd.DataFrame:
     """Undo :func:`with_languages`, since a post's results rest on the language that its export stated."""
     return posts.assign(lang=posts["stated"])
+
+
+def _brands_other_names(project: Project, sample: pd.DataFrame) -> list[str]:
+    """Return every name of the targets that are brands. An aspect such as "food" may well be a theme."""
+    brands = {name.casefold() for name in brand_names(sample, ())} if project.targets else set()
+    names = ([name, *aliases] for name, aliases in project.targets.items())
+    return [name for each in names if brands.intersection(map(str.casefold, each)) for name in each]
 
 
 def _store(project: Project, themes: ThemeSet, saved: SavedThemes) -> None:

@@ -1,12 +1,13 @@
 from msa_core.projects import backlog, theming
-from msa_core.projects.additions import add_export
+from msa_core.projects.additions import add_export, read_posts
+from msa_core.projects.choices import save_targets
 from msa_core.projects.live import LiveProject
 from msa_core.projects.opening import open_posts
 from msa_core.projects.scoring import score_project
 from msa_core.projects.store import read_project
 from msa_core.themes import rename
 from tests.pages.analyst import study
-from tests.projects.made import about, export
+from tests.projects.made import about, export, project_of
 
 
 def test_while_an_export_is_being_read_themes_come_from_a_fair_sample_of_all_exports(home, starter):
@@ -31,3 +32,12 @@ def test_two_sessions_edit_the_themes_in_turn_and_a_command_assigns_later_posts(
     add_export(one, export(about("bags", "food", first=120)))
     themes = open_posts("study").analysis.posts["theme"]
     assert {"One", "Other"} <= set(themes) and themes[:120].tolist() == themes[120:].tolist()
+
+
+def test_a_topic_that_is_a_common_word_is_not_taken_for_a_brand(starter):
+    posts = about("bags", "food")
+    project = project_of(posts.assign(brand=["luggage", "Oslo"] * 60), model=starter)
+    save_targets(project, {}, {"luggage": ["suitcase"], "Oslo": ["オスロ"]})
+    theming.find_themes(project, read_posts(project))
+    brands = set(theming.stored_themes(project).sample.brands)
+    assert "オスロ" in brands and not brands & {"luggage", "suitcase"}
