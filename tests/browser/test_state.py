@@ -37,6 +37,21 @@ def test_a_tab_keeps_its_own_state_and_the_address_only_the_choices(page, app_ur
     expect(other.get_by_text("my secret post")).to_have_count(0)
 
 
+def test_a_widget_that_loads_late_keeps_its_value(page, app_url):
+    held = []
+    page.route(re.compile(r"/(Checkbox|Selectbox)\.[\w-]+\.js"), lambda route: held.append(route))
+    page.goto("/?lang=ja")
+    page.get_by_role("textbox", name="Posts").fill("a post")
+    page.get_by_role("button", name="Classify").click()
+    expect(page.locator(".msa-post")).to_have_text(["a post"])
+    assert len(held) == 2
+    for route in held:
+        route.continue_()
+    page.get_by_text("Set a second model beside it").click()
+    expect(page).to_have_url(re.compile("compare"))
+    assert page.url == f"{app_url}/?compare=true&lang=ja"
+
+
 def test_a_double_click_counts_once(page):
     page.goto("/")
     expect(page.locator(".msa-post")).to_have_count(6)

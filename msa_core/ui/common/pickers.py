@@ -1,6 +1,6 @@
 """Choosing a model, a space or a language. Loaded models are shared between sessions; nothing else is."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 import streamlit as st
@@ -60,7 +60,7 @@ def choose_model_name(state: State, name: str, label: str = "Model") -> str | No
     st.selectbox(label, options, format_func=model_label, **state.bind(name))
     with errors_shown():
         if chosen == HUB_PREFIX:
-            if typed := hub_classifier(f"{state.key(name)}-hub"):
+            if typed := hub_classifier(key=f"{state.key(name)}-hub"):
                 setattr(state, name, typed)
                 st.rerun()
         elif chosen in names or chosen.startswith(HUB_PREFIX):
@@ -89,9 +89,9 @@ def choose_model(state: State, name: str, label: str = "Model") -> Model | None:
     return None
 
 
-def hub_classifier(key: str, on_change: Callable[[], None] | None = None) -> str:
+def hub_classifier(**binding: Any) -> str:
     """Ask for a hub classifier, and return it as ``hf:OWNER/NAME``; empty until there is one."""
-    typed = st.text_input("Classifier on the hub", key=key, on_change=on_change, placeholder="OWNER/NAME")
+    typed = st.text_input("Classifier on the hub", placeholder="OWNER/NAME", **binding)
     repo = typed.strip().removeprefix(HUB_PREFIX).removeprefix(_HUB_ADDRESS).strip()
     if not repo:
         st.caption("Any sentiment classifier will do. Its labels are matched by name.")

@@ -54,7 +54,9 @@ class State:
             if then:
                 then()
 
-        return {"key": key, "on_change": changed}
+        # With persist_state, Streamlit sends the value again until the browser has drawn the widget.
+        # Otherwise a widget whose code arrives after the next run would report its own default.
+        return {"key": key, "on_change": changed, "persist_state": "session"}
 
     def reset(self, *names: str) -> None:
         """Set these fields back to their defaults."""
@@ -131,7 +133,8 @@ def page_state(kind: type[S]) -> S:
 
 def show_tabs(state: State, name: str, sections: Mapping[str, Callable[[], object]]) -> None:
     """Draw tabs that are bound to a field, and run the open one's section only."""
-    tabs = st.tabs(list(sections), **state.bind(name, sections))
+    bound = state.bind(name, sections)
+    tabs = st.tabs(list(sections), key=bound["key"], on_change=bound["on_change"])
     opened = getattr(state, name)
     with tabs[list(sections).index(opened)], errors_shown():
         sections[opened]()
