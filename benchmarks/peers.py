@@ -18,7 +18,7 @@ def shipped(name: str) -> Answer:
     """Return a shipped model that scores bare text, so that language detection is part of the time."""
     import msa_core
 
-    model = msa_core.load(name)
+    model = msa_core.load(name, "cpu")
     return lambda texts, langs: list(model.predict_columns(texts)["sentiment"])
 
 
@@ -41,6 +41,12 @@ def xlm_r(dtype: str = "float32") -> Answer:
         return [None] * len(texts)
 
     return answer
+
+
+def accurates_precision() -> str:
+    from msa_core.models.devices import has_bfloat16, pick_device
+
+    return "bfloat16" if has_bfloat16(pick_device("cpu")) else "float32"
 
 
 def vader() -> Answer:
@@ -77,14 +83,17 @@ def _cut(score: float, low: float, high: float) -> str:
     return "negative" if score <= low else "positive" if score >= high else "neutral"
 
 
-SYSTEMS: dict[str, Callable[[Path], Answer]] = {
+PEERS: dict[str, Callable[[Path], Answer]] = {
     "starter": lambda folder: shipped("starter"),
+    "compact": lambda folder: shipped("compact"),
     "accurate": lambda folder: shipped("accurate"),
-    "XLM-R base": lambda folder: xlm_r(),
+    "XLM-R base": lambda folder: xlm_r(accurates_precision()),
     "VADER": lambda folder: vader(),
     "SnowNLP": lambda folder: snownlp(),
     "fastText": fasttext_supervised,
 }
+FLOAT32 = "XLM-R base in float32"
+SYSTEMS = PEERS | {FLOAT32: lambda folder: xlm_r()}
 
 
 def main(system: str, job: Path) -> None:

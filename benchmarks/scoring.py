@@ -1,6 +1,6 @@
 """Speed, memory and accuracy of the shipped models against their peers, in one run (Linux).
 
-python benchmarks/scoring.py --data FOLDER
+python benchmarks/scoring.py --data FOLDER [--earlier CHECKOUT]
 """
 
 import json
@@ -16,19 +16,21 @@ from typing import Any, NamedTuple
 import click
 import pandas as pd
 import psutil
-from peers import FASTTEXT, LANGUAGES, SYSTEMS
+from peers import FASTTEXT, FLOAT32, LANGUAGES, PEERS
 from sklearn.metrics import f1_score
 
 from msa_core.labels import SENTIMENTS
 from msa_core.models.encoder.download import fetch
 from msa_core.preprocessing import Tokenizer
 from msa_core.recipes.corpus import labelled_rows, raw_posts, read_source
+from msa_core.recipes.scores import MODELS
 from msa_core.recipes.starter import human_rows
 
 TESTS = {"en": "en_semeval2017_test", "ja": "ja_wrime", "zh": "zh_smp2020_usual"}
 ONLY = {"VADER": ["en"], "SnowNLP": ["zh"]}
-TRANSFORMERS = ("accurate", "XLM-R base")
-MSA = [sys.executable, "-m", "msa_core.cli", "classify"]
+TRANSFORMERS = ("compact", "accurate", "XLM-R base")
+MSA = [sys.executable, "-m", "msa_core.cli"]
+USUAL_POSTS = 10_000
 
 
 class Finished(NamedTuple):
@@ -37,14 +39,14 @@ class Finished(NamedTuple):
     output: bytes
 
 
-def measure(command: list[Any], cores: int = 1) -> Finished:
+def measure(command: list[Any], cores: int = 1, folder: Path | None = None) -> Finished:
     """Run a command on so many cores, watching its memory and its children's."""
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            list(map(str, command)), stdout=output, stderr=errors, env=os.environ | threads,
+            list(map(str, command)), stdout=output, stderr=errors, env=os.environ | threads, cwd=folder,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )  # fmt: skip
         while process.poll() is None:
@@ -94,7 +96,7 @@ def against_peers(data: Path, count: int, folder: Path) -> pd.DataFrame:
     mixed = pd.concat(tests.values()).sample(frac=1, random_state=0)
     train_fasttext(data, folder)
     rows = {}
-    for system in SYSTEMS:
+    for system in PEERS:
         sets = {lang: tests[lang] for lang in ONLY.get(system, LANGUAGES)}
         mixes = system not in (*ONLY, *TRANSFORMERS)
         result = time_system(system, sets | {"mixed": mixed} if mixes else sets, folder)
@@ -112,32 +114,62 @@ def against_peers(data: Path, count: int, folder: Path) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-def file_to_file(data: Path, folder: Path) -> pd.Series:
-    """Time ``msa classify`` on raw posts, start-up included, against peers on samples of the same posts."""
+def distinct_posts(data: Path) -> pd.DataFrame:
     parts = [pd.DataFrame({"text": raw_posts(data, lang), "lang": lang}) for lang in LANGUAGES]
-    posts = pd.concat(parts).drop_duplicates("text").sample(frac=1, random_state=0)
-    even = posts.groupby("lang").head(100_000).sample(frac=1, random_state=0)
+    return pd.concat(parts).drop_duplicates("text").sample(frac=1, random_state=0)
+
+
+def evenly(posts: pd.DataFrame) -> pd.DataFrame:
+    """Return 100,000 posts of each language, shuffled."""
+    return posts.groupby("lang").head(100_000).sample(frac=1, random_state=0)
+
+
+def on_file(words: list[Any], rows: pd.DataFrame, folder: Path, **options: Any) -> Finished:
+    """Time an ``msa`` command from one CSV to another, start-up included."""
+    rows[["text"]].to_csv(folder / "in.csv", index=False)
+    return measure([*MSA, *words, folder / "in.csv", "-o", folder / "out.csv"], **options)
+
+
+def rate_of(system: str, posts: pd.DataFrame, folder: Path) -> float:
+    return time_system(system, {"all": posts}, folder)["rates"]["all"]
+
+
+def starter_files(posts: pd.DataFrame, folder: Path, earlier: Path | None) -> pd.Series:
+    """Time ``msa classify`` on raw posts, against peers on samples of the same posts."""
+    even = evenly(posts)
     english = even[even["lang"] == "en"]
 
     def classify(rows: pd.DataFrame, workers: int = 1) -> Finished:
-        rows[["text"]].to_csv(folder / "in.csv", index=False)
-        return measure([*MSA, folder / "in.csv", "-o", folder / "out.csv", "--workers", workers], workers)
+        return on_file(["classify", "--workers", workers], rows, folder, cores=workers)
 
+    cold = {lang: min(classify(even[even["lang"] == lang][:1]).seconds for _ in "12") for lang in LANGUAGES}
     one, two = classify(even), classify(even, 2)
-    small, large = classify(posts[:100_000]), classify(posts[:1_000_000])
-    xlm_r = time_system("XLM-R base", {"all": even[:600]}, folder)["rates"]["all"]
-    vader = time_system("VADER", {"all": english[:20_000]}, folder)["rates"]["all"]
-    cold = {lang: classify(even[even["lang"] == lang][:1]).seconds for lang in LANGUAGES}
-    return pd.Series({
-        "300,000 mixed posts, posts/s": len(even) / one.seconds,
-        "XLM-R base on 600 of them, posts/s": xlm_r,
-        "times XLM-R base": len(even) / one.seconds / xlm_r,
-        "100,000 English posts, times VADER": len(english) / classify(english).seconds / vader,
+    rates = {"300,000 mixed posts, posts/s": len(even) / one.seconds}
+    if earlier:
+        even[["text"]].to_csv(folder / "in.csv", index=False)
+        before = measure([*MSA, "classify", folder / "in.csv", "-o", folder / "out.csv"], folder=earlier)
+        rates["times the earlier checkout"] = before.seconds / one.seconds
+    return pd.Series(rates | {
+        "times XLM-R base in float32": len(even) / one.seconds / rate_of(FLOAT32, even[:600], folder),
+        "100,000 English posts, times VADER":
+            len(english) / classify(english).seconds / rate_of("VADER", english[:20_000], folder),
         "two workers, times one": one.seconds / two.seconds,
-        "MB at 100,000 rows": small.megabytes,
-        "MB at 1,000,000 rows": large.megabytes,
+        "MB at 100,000 rows": classify(posts[:100_000]).megabytes,
+        "MB at 1,000,000 rows": classify(posts[:1_000_000]).megabytes,
         **{f"one post from a cold command, {lang}, s": seconds for lang, seconds in cold.items()},
     })  # fmt: skip
+
+
+def compact_files(posts: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Time ``compact`` and themes at the usual size and at ten times that, against XLM-R base."""
+    even, rows = evenly(posts), {}
+    peers = {name: rate_of(name, even[:600], folder) for name in (FLOAT32, "XLM-R base")}
+    for words in (["classify", "--model", "compact", "--emotions"], ["themes"]):
+        for count in (USUAL_POSTS, 10 * USUAL_POSTS):
+            run = on_file(words, even[:count], folder)
+            ratios = {f"times {name}": count / run.seconds / rate for name, rate in peers.items()}
+            rows[words[0], count] = {"seconds": run.seconds, "MB": run.megabytes} | ratios
+    return pd.DataFrame(rows).T
 
 
 def plot(table: pd.DataFrame, path: Path) -> None:
@@ -147,7 +179,7 @@ def plot(table: pd.DataFrame, path: Path) -> None:
     panels = figure.subplots(1, 3, sharex=True, sharey=True)
     for panel, lang, name in zip(panels, LANGUAGES, ("English", "Japanese", "Chinese"), strict=True):
         for system, (rate, score) in table[[f"{lang}/s", f"F1 {lang}"]].dropna().iterrows():
-            ours = system in ("starter", "accurate")
+            ours = system in MODELS
             panel.scatter(rate, score, 60, "#0072B2" if ours else "#888888", zorder=3)
             panel.annotate(
                 system, (rate, score), (0, 7 if ours else -14), textcoords="offset points", ha="center"
@@ -167,17 +199,20 @@ def plot(table: pd.DataFrame, path: Path) -> None:
 @click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), required=True)
 @click.option("--posts", default=1000, show_default=True, help="Test posts for each language.")
 @click.option("--plot", "picture", type=Path, default="build/speed.png", show_default=True)
-@click.option("--only", type=click.Choice(["peers", "files"]), help="Run one half.")
-def main(data: Path, posts: int, picture: Path, only: str | None) -> None:
+@click.option("--only", type=click.Choice(["peers", "starter", "compact"]), help="Run one part.")
+@click.option("--earlier", type=click.Path(exists=True, path_type=Path), help="A checkout to compare with.")
+def main(data: Path, posts: int, picture: Path, only: str | None, earlier: Path | None) -> None:
     """Measure the shipped models against their peers. Use an otherwise idle machine."""
     fetch("FacebookAI/xlm-roberta-base")
     with tempfile.TemporaryDirectory() as folder:
-        if only != "files":
+        if only in (None, "peers"):
             table = against_peers(data, posts, Path(folder))
             print(table.round(3).to_string(na_rep=""), end="\n\n", flush=True)
             plot(table, picture)
-        if only != "peers":
-            print(file_to_file(data, Path(folder)).round(2).to_string())
+        if only in (None, "starter"):
+            print(starter_files(distinct_posts(data), Path(folder), earlier).round(2).to_string(), end="\n\n")
+        if only in (None, "compact"):
+            print(compact_files(distinct_posts(data), Path(folder)).round(1).to_string())
 
 
 if __name__ == "__main__":

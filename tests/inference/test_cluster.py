@@ -74,6 +74,14 @@ def test_killed_workers_lose_and_repeat_no_row(msa, start, scheduler, tmp_path, 
     assert spread["id"].tolist() == list(map(str, range(900)))
     pd.testing.assert_frame_equal(spread, pd.read_parquet(tmp_path / "local"), check_exact=True)
 
+    posts[:90].assign(about="hotel").to_csv(tmp_path / "few.csv", index=False)
+    extras = ["classify", tmp_path / "few.csv", "--emotions", "--target", "phone", "--target-column", "about"]
+    there = msa(*extras, "--scheduler", scheduler).stdout
+    assert there == msa(*extras).stdout
+    assert all(
+        name in there for name in ("compact@", "msa_toward_phone", "msa_target_sentiment", "msa_p_joy")
+    )
+
     with cluster.cluster_map(scheduler) as run:
         assert list(run(len, [["msa-key", 1], "abc"])) == [2, 3]
         workers[1].kill()
