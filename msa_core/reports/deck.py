@@ -21,7 +21,7 @@ from pptx.oxml.ns import qn
 from pptx.util import Inches, Pt
 
 from msa_core.analysis.wording import width
-from msa_core.data.writing.xlsx import _write_cell
+from msa_core.data.writing.xlsx import write_cell
 from msa_core.preprocessing.symbols import UNPRINTABLE
 
 Box = tuple[float, float, float, float]  # Left, top, width and height.
@@ -66,7 +66,7 @@ class _ChartData(CategoryChartData):
             for place, cells in enumerate(columns):
                 for row, cell in enumerate(cells):
                     if cell is not None:
-                        _write_cell(sheet, row, place, cell)
+                        write_cell(sheet, row, place, cell)
         return stream.getvalue()
 
 

@@ -18,7 +18,7 @@ from msa_core.analysis.dimensions import HEADINGS
 from msa_core.analysis.emotions import untested_note
 from msa_core.analysis.rows import scored_rows
 from msa_core.analysis.trend import STEPS
-from msa_core.data.writing.xlsx import SHEET_ROWS, _write_cell
+from msa_core.data.writing.xlsx import SHEET_ROWS, write_cell
 from msa_core.labels import EMOTIONS, SENTIMENTS
 from msa_core.reports.content import METHOD, TYPICAL_POSTS, Report
 
@@ -86,7 +86,7 @@ class _Sheet:
     def _write(self, cells: Sequence[Any]) -> None:
         for place, cell in enumerate(cells):
             if cell is not None and cell is not pd.NA and cell == cell:  # NaN and NaT are gaps too.
-                _write_cell(self.sheet, self.row, place, cell)
+                write_cell(self.sheet, self.row, place, cell)
         self.row += 1
 
 

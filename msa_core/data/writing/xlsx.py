@@ -33,7 +33,7 @@ def write(stream: IO[bytes], schema: Schema, pieces: Iterable[Columns]) -> None:
                 sheet = _new_sheet(book, schema)
             for place, cell in enumerate(row):
                 if cell is not None:
-                    cut += _write_cell(sheet, number % SHEET_ROWS + 1, place, cell)
+                    cut += write_cell(sheet, number % SHEET_ROWS + 1, place, cell)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -56,11 +56,11 @@ def _new_sheet(book: Any, schema: Schema) -> Any:
     sheet.set_column(0, max(len(schema.names) - 1, 0), 20)
     sheet.set_row(0, None, book.add_format({"bold": True}))
     for place, name in enumerate(schema.names):
-        _write_cell(sheet, 0, place, name)
+        write_cell(sheet, 0, place, name)
     return sheet
 
 
-def _write_cell(sheet: Any, row: int, place: int, cell: Any) -> bool:
+def write_cell(sheet: Any, row: int, place: int, cell: Any) -> bool:
     """Write a cell, and return whether it had to be cut."""
     if isinstance(cell, bool):
         sheet.write_boolean(row, place, cell)
