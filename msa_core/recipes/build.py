@@ -32,7 +32,7 @@ def build_pack(
 ) -> None:
     """Rebuild the pack in place. ``work`` keeps what is slow to make, so a second run resumes.
 
-    ``full`` trains the whole teacher, and has it label every raw post. That needs a GPU.
+    ``full`` trains XLM-R large as the teacher, and has it label every raw post. That needs a GPU.
     """
     from msa_core.paths import ASSETS
     from msa_core.recipes import (
@@ -47,14 +47,19 @@ def build_pack(
     )
     from msa_core.recipes.compact import plans
     from msa_core.recipes.compact.build import CompactBuild
+    from msa_core.recipes.taught import accurate_encoder
 
     def compact(step: Reporter) -> CompactBuild:
         folder, plan = ("compact-full", plans.FULL) if full else ("compact", plans.SHIPPED)
         return CompactBuild(data, work / folder, plan, device, step)
 
     def build_starter(step: Reporter) -> None:
-        teacher = compact(part(step, 0, 0.7)).starter_rows() if distilled else None
-        starter.build_starter(data, ASSETS, work, teacher, part(step, 0.7, 1), device)
+        if distilled and full:
+            taught = compact(part(step, 0, 0.7)).starter_rows()
+            starter.build_starter(data, ASSETS, work, taught, part(step, 0.7, 1), device)
+        else:
+            teacher = accurate_encoder(device) if distilled else None
+            starter.build_starter(data, ASSETS, work, teacher, step, device)
 
     actions: dict[str, Callable[[Reporter], object]] = {
         "han": lambda step: detection_tables.build_han_table(data, ASSETS),

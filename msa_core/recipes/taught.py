@@ -5,17 +5,29 @@ from pathlib import Path
 import pandas as pd
 
 from msa_core.models.base import Model
+from msa_core.models.encoder.model import EncoderModel
+from msa_core.models.registry import read_model
+from msa_core.paths import ASSETS
 from msa_core.preprocessing.corpus_filter import filter_corpus
 from msa_core.progress import Reporter, silent
 from msa_core.recipes.corpus import raw_posts
 from msa_core.recipes.vectors import parallel_sentences
+from msa_core.storage import SUFFIX
 from msa_core.training.distillation import soft_labels
 
-# Taken at random, then from those that a student is least sure of: a confident post teaches little.
+# The starter's teacher labels the sum of these two. Programs written for 0.1.0 import all three names.
 RAW_POSTS = {"en": 12_000, "ja": 10_000, "zh": 4_000}
 LOW_CONFIDENCE_POSTS = {"en": 30_000, "ja": 25_000, "zh": 8_000}
-SCREENED_POSTS = 100_000  # Of one language, at most.
+SCREENED_POSTS = 100_000
 SENTENCE_PAIRS = {"ja": 4_000, "zh": 1_000}
+
+
+def accurate_encoder(device: str = "auto") -> Model:
+    """Return the shipped ``accurate`` without its blend, so that what it teaches depends on no starter."""
+    model = read_model(ASSETS / "models" / f"accurate{SUFFIX}")
+    assert isinstance(model, EncoderModel)
+    model.blend, model.device = None, device
+    return model
 
 
 def distilled_posts(data: Path, teacher: Model, work: Path, report: Reporter = silent) -> pd.DataFrame:

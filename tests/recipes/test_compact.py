@@ -5,11 +5,13 @@ import json
 import random
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 import torch
 
 from msa_core.labels import EMOTIONS
+from msa_core.models.compact.outputs import EMOTION, SENTIMENT
 from msa_core.models.registry import read_model
 from msa_core.paths import ASSETS
 from msa_core.recipes import corpus
@@ -117,6 +119,19 @@ def test_the_recipe_builds_a_model_and_resumes(data, plan, tmp_path, monkeypatch
     monkeypatch.setattr(build, "tuned_teacher", None)
     first.write(tmp_path)
     assert read_model(tmp_path / "models/compact.safetensors").digest == model.digest
+
+
+def test_without_a_large_teacher_a_translation_learns_from_its_english(
+    data, plan, starter, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(build, "accurate_encoder", lambda device: starter)
+    taught = build.CompactBuild(data, tmp_path, replace(plan, teacher=""), "cpu").taught
+    translations, raw = taught.dropna(subset="original"), taught[taught["source"] == "raw/ja"]
+    for posts, texts, lang in ((translations, "original", "en"), (raw, "text", "ja")):
+        wanted = starter.scores(list(posts[texts]), [lang] * len(posts)).sentiment
+        assert np.stack(posts["teacher"])[:, SENTIMENT] == pytest.approx(wanted, abs=1e-4)
+    assert np.isfinite(np.stack(translations["teacher"])).all()
+    assert np.isnan(np.stack(raw["teacher"])[:, EMOTION]).all()
 
 
 def test_the_written_posts_have_well_formed_answers():

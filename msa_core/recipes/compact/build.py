@@ -17,7 +17,7 @@ from msa_core.models.calibration import softmax
 from msa_core.models.compact.model import CompactModel
 from msa_core.models.compact.network import CompactNetwork
 from msa_core.models.compact.objective import LossWeights
-from msa_core.models.compact.outputs import RATING, SENTIMENT, Outputs
+from msa_core.models.compact.outputs import EMOTION, RATING, SENTIMENT, Outputs
 from msa_core.models.compact.pieces import PieceTokenizer
 from msa_core.models.compact.weights import quantised, with_packed_words
 from msa_core.models.devices import has_bfloat16, pick_device
@@ -27,7 +27,7 @@ from msa_core.recipes.compact import labelling, plans, pretrained, rows, transfe
 from msa_core.recipes.compact.student import Stage, train_stage
 from msa_core.recipes.compact.teacher import halve, tuned_teacher
 from msa_core.recipes.corpus import BALANCE, data_file, dev_rows, mixture, model_card, raw_posts
-from msa_core.recipes.taught import LOW_CONFIDENCE_POSTS, RAW_POSTS, SCREENED_POSTS
+from msa_core.recipes.taught import accurate_encoder
 from msa_core.storage import SUFFIX, atomic_path, read_bundle, write_bundle
 
 STARTER_SHARE = 0.35
@@ -75,7 +75,7 @@ class CompactBuild:
                 *(raw_posts(self.data, lang)[::4] for lang in _MAIN_LANGUAGES),
                 [line for path in words for line in path.read_text("utf-8").splitlines()],
             ]
-            full = pretrained.full_vocabulary(self.plan.teacher)
+            full = pretrained.full_vocabulary(self.plan.student)
             with atomic_path(kept) as temporary:
                 temporary.write_text(
                     json.dumps(pretrained.trimmed_vocabulary(full, corpora, self.plan.pieces))
@@ -116,40 +116,24 @@ class CompactBuild:
         return self._kept("first", train)
 
     @cached_property
-    def chosen_posts(self) -> pd.DataFrame:
-        """Return the raw posts for the teacher: some at random, some of low confidence to the student."""
-        run, parts = _runner(self.first_student(), self.tokenizer), []
-        for lang, count in _scaled(RAW_POSTS, self.plan.taught).items():
-            posts = self.unlabelled[self.unlabelled["source"] == f"raw/{lang}"]
-            wanted = round(LOW_CONFIDENCE_POSTS[lang] * self.plan.taught)
-            screened = posts[count : count + max(min(2 * wanted, SCREENED_POSTS), wanted)]
-            if len(screened) > wanted:
-                logits = labelling.teacher_columns(
-                    screened["text"], run, self.work / "screening", self.report
-                )
-                confidence = softmax(np.stack(logits["teacher"])[:, SENTIMENT]).max(axis=1)
-                screened = screened.iloc[np.sort(np.argsort(confidence, kind="stable")[:wanted])]
-            parts += [posts[:count], screened]
-        return pd.concat(parts, ignore_index=True)
-
-    @cached_property
     def taught(self) -> pd.DataFrame:
-        """Return every row that the teacher labels, with its logits."""
-        counts = _scaled(plans.TAUGHT_ROWS, self.plan.taught)
+        """Return labelled and raw posts, clauses and parallel sentences, with the teacher's logits."""
         clauses = rows.without(variants.clauses(self.train), self.held_out)
+        counts = _scaled(plans.TAUGHT_ROWS, self.plan.taught)
         parts = [
-            _first(self.train.sample(frac=1, random_state=0), counts),
+            _first(self.train, counts),
             clauses.sample(frac=min(self.plan.taught, 1), random_state=0),
             transfer.with_originals(_first(self.unlabelled, counts)),
-            self.chosen_posts,
         ]
         posts = pd.concat(parts, ignore_index=True)[["text", "lang", "source", "original"]]
-        originals, run = posts["original"].fillna(posts["text"]), _runner(self.teacher(), self.tokenizer)
+        posts = posts.drop_duplicates("text")
+        originals = posts["original"].fillna(posts["text"])
+        if not self.plan.teacher:
+            return posts.assign(teacher=originals.map(self._accurate_logits(posts)), teacher_pieces=None)
+        run = _runner(self.teacher(), self.tokenizer)
         logits = labelling.teacher_columns(originals, run, self.work / "teacher-labels", self.report)
         pieces = originals.map(logits["teacher_pieces"]).where(originals == posts["text"])
-        return posts.assign(teacher=originals.map(logits["teacher"]), teacher_pieces=pieces).drop_duplicates(
-            "text"
-        )
+        return posts.assign(teacher=originals.map(logits["teacher"]), teacher_pieces=pieces)
 
     def starter_rows(self) -> pd.DataFrame:
         """Return the raw posts and translations with the teacher's probabilities, for ``starter``."""
@@ -200,9 +184,8 @@ class CompactBuild:
     def _first_rows(self) -> pd.DataFrame:
         """Return the first stage's rows. Those without labels, and some of the others, have a ``meaning``."""
         labelled = mixture(self.train, _scaled(plans.FIRST_ROWS, self.plan.rounds))
-        extra = _first(self.unlabelled, _scaled(plans.MEANING_ONLY_ROWS, self.plan.rounds))
-        extra = pd.concat(
-            [extra[extra["original"].isna()], transfer.with_originals(extra.dropna(subset="original"))]
+        extra = transfer.with_originals(
+            _first(self.unlabelled, _scaled(plans.MEANING_ONLY_ROWS, self.plan.rounds))
         )
         shuffled = (
             labelled.drop_duplicates("text").query("source != 'templates'").sample(frac=1, random_state=0)
@@ -232,7 +215,7 @@ class CompactBuild:
             ["text", "lang", "source", "original"]
         ]
         parts = [labelled, rows.without(pd.concat(made), self.held_out), meaning_only]
-        posts = pd.concat([*parts, *[unlabelled] * self.plan.taught_passes], ignore_index=True)
+        posts = pd.concat([*parts, unlabelled], ignore_index=True)
         by_text = taught.set_index("text")
         vectors = first.dropna(subset="meaning").drop_duplicates("text").set_index("text")["meaning"]
 
@@ -245,8 +228,24 @@ class CompactBuild:
             meaning=looked_up(vectors),
         )
 
+    def _accurate_logits(self, posts: pd.DataFrame) -> pd.Series:
+        """Return ``accurate``'s logits by text. English originals get the first student's emotions too."""
+        translated = posts["original"].notna()
+        langs = posts["lang"].mask(translated, "en").set_axis(posts["original"].fillna(posts["text"]))
+        logits = labelling.sentiment_column(
+            langs[~langs.index.duplicated()],
+            accurate_encoder(self.device),
+            self.work / "accurate",
+            self.report,
+        )["teacher"]
+        english = list(posts["original"][translated].unique())
+        felt = _runner(self.first_student(), self.tokenizer)(english).posts[:, EMOTION]
+        for text, emotions in zip(english, felt, strict=True):
+            logits[text] = np.r_[logits[text][: EMOTION.start], emotions]
+        return logits
+
     def _minilm(self, vocabulary: pretrained.Vocabulary) -> CompactNetwork:
-        weights = pretrained.pretrained_weights(self.plan.student, vocabulary, self.plan.student_layers)
+        weights = pretrained.pretrained_weights(self.plan.student, vocabulary)
         return CompactNetwork(*weights).to(pick_device(self.device))
 
     def _kept(self, name: str, train: Callable[[Path], CompactNetwork]) -> CompactNetwork:

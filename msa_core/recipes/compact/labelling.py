@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from msa_core.models.compact.outputs import Outputs
+from msa_core.models.base import Model
+from msa_core.models.compact.outputs import POST_LOGITS, RATING, SENTIMENT, Outputs
 from msa_core.progress import Reporter
 from msa_core.storage import (
     SUFFIX,
@@ -36,6 +37,18 @@ def teacher_columns(
         }
 
     return _kept(texts, lambda part: arrays(run(part)), table, folder, report)
+
+
+def sentiment_column(langs: pd.Series, model: Model, folder: Path, report: Reporter) -> pd.DataFrame:
+    """Return as ``teacher`` a model's logits for the texts that index ``langs``. Its emotions are missing."""
+
+    def logits(part: Sequence[str]) -> dict[str, Array]:
+        scores = model.scores(part, list(langs[part]))
+        posts = np.full((len(part), POST_LOGITS), np.nan, np.float32)
+        posts[:, SENTIMENT], posts[:, RATING] = scores.sentiment, scores.rating
+        return {"posts": posts}
+
+    return _kept(langs.index, logits, lambda chunk: {"teacher": list(chunk["posts"])}, folder, report)
 
 
 def meaning_column(

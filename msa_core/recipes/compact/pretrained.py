@@ -49,8 +49,8 @@ def trimmed_vocabulary(full: Vocabulary, corpora: Sequence[Sequence[str]], size:
     return [full[number] for number in np.sort(np.argsort(-rank, kind="stable")[: size - len(added)])] + added
 
 
-def pretrained_weights(repo: str, vocabulary: Vocabulary, layers: int) -> tuple[dict[str, Array], int]:
-    """Return a hub model's lowest ``layers`` with new heads, and its number of attention heads.
+def pretrained_weights(repo: str, vocabulary: Vocabulary) -> tuple[dict[str, Array], int]:
+    """Return a hub model's weights with new heads, and its number of attention heads.
 
     The meaning head starts as the mean of the top layer, which is MiniLM's own sentence vector.
     """
@@ -72,7 +72,7 @@ def pretrained_weights(repo: str, vocabulary: Vocabulary, layers: int) -> tuple[
         weights |= {f"{name}.weight": np.zeros((outputs, width)), f"{name}.bias": np.zeros(outputs)}
     for kind in ("weight", "bias"):
         weights[f"norm.{kind}"] = hub[f"embeddings.LayerNorm.{kind}"]
-        for layer in range(min(layers, config["num_hidden_layers"])):
+        for layer in range(config["num_hidden_layers"]):
             weights |= _layer(hub, layer, kind)
     return weights, config["num_attention_heads"]
 

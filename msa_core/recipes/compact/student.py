@@ -16,7 +16,7 @@ from msa_core.models.neural.steps import StepSchedule, run_steps
 from msa_core.progress import Reporter
 from msa_core.storage import Array
 
-_DROPPING_SHARE = 0.14  # Of a stage's steps, over which its layers go, one at a time.
+_DROPPING_SHARE = 0.22  # Of a stage's steps, over which its layers go, one at a time.
 _RATE, _HEAD_RATE, _WORD_RATE = 2e-4, 1e-3, 4e-4
 
 

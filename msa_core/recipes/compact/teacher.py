@@ -32,11 +32,11 @@ def tuned_teacher(
     from peft import LoraConfig, get_peft_model
     from peft.helpers import disable_input_dtype_casting
 
-    network = CompactNetwork(*pretrained_weights(plan.teacher, vocabulary, plan.teacher_layers))
+    network = CompactNetwork(*pretrained_weights(plan.teacher, vocabulary))
     encodings = PieceTokenizer.from_vocabulary(vocabulary)(list(posts["text"]))
     objective = MultitaskObjective(posts, encodings, LossWeights(), device)
     batches = shuffled_batches(objective.lengths, plan.teacher_batch, np.random.default_rng(0))
-    names = [f"layers.{layer}.{name}" for layer in network.active[-plan.tuned_layers :] for name in _ADAPTED]
+    names = [f"layers.{layer}.{name}" for layer in network.active for name in _ADAPTED]
     torch.manual_seed(0)
     adapted = get_peft_model(network, LoraConfig(r=plan.rank, lora_alpha=2 * plan.rank, target_modules=names))
     if has_bfloat16(device):

@@ -38,7 +38,8 @@ def translated_rows(data: Path, held_out: set[str]) -> pd.DataFrame:
     return rows.loc[without(rows.assign(text=rows["original"]), held_out).index]
 
 
-def with_originals(translated: pd.DataFrame) -> pd.DataFrame:
-    """Return the translations, then their English as rows of their own."""
+def with_originals(posts: pd.DataFrame) -> pd.DataFrame:
+    """Return the posts, then the English of those that are translations, as rows of their own."""
+    translated = posts.dropna(subset="original")
     english = translated.assign(text=translated["original"], lang="en").drop_duplicates("text")
-    return pd.concat([translated, english], ignore_index=True)
+    return pd.concat([posts, english], ignore_index=True)

@@ -13,10 +13,7 @@ from msa_core.models.targets import SOFT_COLUMNS
 from msa_core.recipes.corpus import lexicon_scores
 
 # Clauses of these sources are new posts of the tests' own kind, for the teacher to label.
-CLAUSE_SOURCES = {
-    "ja_wrime": 9_000, "ja_wrime_v1_rule_labelled": 4_000, "ja_chabsa": 2_500, "multi_umsab": 11_000,
-    "zh_smp2020_usual": 3_000,
-}  # fmt: skip
+CLAUSE_SOURCES = {"ja_wrime": 4_000, "ja_wrime_v1_rule_labelled": 2_000, "multi_umsab": 11_000}
 _CLAUSE_END = re.compile(r"(?<=[。！？、，…\n])(?![。！？…])|(?<=[.!?,:;،])\s+")
 _JOINTS = {
     "en": (" ", " But ", " and ", " , but "),
