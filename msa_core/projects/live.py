@@ -65,8 +65,20 @@ class LiveProject:
         return self.posts
 
     def has_news(self, project: Project) -> bool:
-        """Return whether a job has stored more results, and it is time to take them in."""
-        return time.monotonic() >= self._next_results and _result_files(project) != self._files
+        """Return whether a job has stored more results, and it is time to take them in.
+
+        The last scores are taken in at once, since they complete the headline.
+        """
+        if (files := _result_files(project)) == self._files:
+            return False
+        if time.monotonic() >= self._next_results:
+            return True
+        stored, stamp = scores(project), self._stamps("posts")
+        return len(self.analysis.posts) < len(self.posts) and self.kept(
+            "all scored",
+            (stamp, project.model, files.get(stored.folder.name)),
+            lambda: bool(stored.has(self.posts[TEXT_KEY].to_numpy()).all()),
+        )
 
     def refresh(
         self, project: Project, model: Model | None, patient: bool = False, posts: pd.DataFrame | None = None

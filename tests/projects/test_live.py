@@ -3,7 +3,7 @@ from msa_core.projects.additions import add_export, read_posts
 from msa_core.projects.choices import save_targets
 from msa_core.projects.live import LiveProject
 from msa_core.projects.opening import open_posts
-from msa_core.projects.scoring import score_project
+from msa_core.projects.scoring import score_posts, score_project
 from msa_core.projects.store import read_project
 from msa_core.themes import rename
 from tests.pages.analyst import study
@@ -22,6 +22,21 @@ def test_while_an_export_is_being_read_themes_come_from_a_fair_sample_of_all_exp
     backlog.finish(project, starter)
     live.refresh(project, starter)
     assert live.analysis.posts["theme"].notna().all() and not live.backlog
+
+
+def test_the_last_scores_end_the_pause_between_redraws(home, starter, monkeypatch):
+    monkeypatch.setattr("msa_core.projects.live._MIN_PAUSE_SECONDS", 3600)
+    project, live = study(home), LiveProject()
+    add_export(project, export(about("wifi", first=120)))
+    live.refresh(project, starter)
+    score_posts(project, starter, live.posts[:-5])
+    assert not live.has_news(project)
+    score_project(project, starter)
+    assert live.has_news(project)
+    live.refresh(project, starter, patient=True)
+    assert len(live.analysis.posts) == len(live.posts)
+    backlog.finish(project, starter)
+    assert not live.has_news(project)
 
 
 def test_two_sessions_edit_the_themes_in_turn_and_a_command_assigns_later_posts(home):
