@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import msa_core
+from msa_core.evaluation.behaviour import pass_rates, run_suite
 from msa_core.models.base import RESULT_COLUMNS
 from msa_core.models.extras import EMOTION_COLUMNS
 from msa_core.models.loading import SHIPPED_COMPACT, shipped_compact
@@ -60,11 +61,33 @@ def test_an_answer_is_the_same_in_any_batch_and_after_pickling(compact):
     ("text", "liked", "disliked"),
     [
         (MIXED, "pasta", "waiter"),
+        ("料理は美味しかったけど、駐車場が狭すぎる", "料理", "駐車場"),
         ("房间很舒服，但是早餐太难吃了", "房间", "早餐"),
     ],
 )
 def test_one_post_praises_one_thing_and_blames_another(compact, text, liked, disliked):
     assert list(compact.toward([text] * 2, [liked, disliked])["sentiment"]) == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentiment"),
+    [
+        ("Couldn't be happier with my new kettle", "positive"),
+        ("Thanks a lot for losing my parcel again", "negative"),
+        ("the new menu is mid tbh", "negative"),
+        ("このアプリ神すぎる", "positive"),
+        ("対応がサイテーだった", "negative"),
+        ("这个耳机yyds", "positive"),
+        ("no me gusta nada este hotel", "negative"),
+        pytest.param("qz9-" * 200, "neutral", id="junk"),
+    ],
+)
+def test_idioms_irony_slang_and_junk(compact, text, sentiment):
+    assert compact.predict([text])["sentiment"][0] == sentiment
+
+
+def test_behaviour(compact):
+    assert (pass_rates(run_suite(compact)).mean() >= 0.95).all()
 
 
 def test_emotions(compact):
