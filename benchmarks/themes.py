@@ -25,14 +25,14 @@ from sklearn.preprocessing import normalize
 from msa_core import themes
 from msa_core.preprocessing import Tokenizer
 
-TARGETS = {"en_airline": 0.27, "en_banking77": 0.77, "multi_sib200": 0.46, "zh_cars": 0.45}
+TESTS = ("en_airline", "en_banking77", "multi_sib200", "zh_cars")
 # Training rows of these are further sets to tune on, grouped by their topic column.
 BY_TOPIC = ("zh_shopping", "en_semeval2016_5pt", "ja_knb_blog")
 TRAIN_POSTS = 1500
 
 
 def sets(data: Path, split: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    files = [(name, "themes", "theme") for name in TARGETS]
+    files = [(name, "themes", "theme") for name in TESTS]
     for name, folder, column in files + [
         (name, "labelled", "topic") for name in BY_TOPIC if split == "train"
     ]:
@@ -71,7 +71,6 @@ def scores(name: str, posts: pd.DataFrame, vectors: np.ndarray, encoder: str) ->
         "TF-IDF and k-means": f"{nmi(truth, tf_idf(posts, count)):.3f}",
         "the encoder's vectors and k-means": f"{nmi(truth, plain):.3f}",
         "**themes, number given**": f"{nmi(truth, given_ids):.3f}",
-        "target": str(TARGETS.get(name, "")),
         "**themes, number found**": f"{nmi(truth, free_ids):.3f}",
         "number found; in no theme": f"{len(free.themes)}; {(free_ids == themes.NO_THEME).mean():.0%}",
         "NMI of theme and language": f"{by_language:.3f}" if posts["lang"].nunique() > 1 else "",

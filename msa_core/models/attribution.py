@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -34,19 +35,33 @@ class Highlight(NamedTuple):
     weight: float
 
 
-def occlusion(model: Scorable, text: str, lang: str | None) -> list[Highlight]:
-    """Return the spans whose removal changes the prediction most; an unscored post has none."""
+def occlusion(model: Scorable, text: str, lang: str | None, window: int = 0) -> list[Highlight]:
+    """Return the spans whose removal changes the prediction most; an unscored post has none.
+
+    An encoder that is sure of a post hardly moves when one of several opinion words goes. With a ``window``,
+    each span is also removed from itself and so many neighbours a side, and the two effects are averaged.
+    """
     posts = triage([text], lang, model.languages)
     if not posts.rows:
         return []
     scored, lang = posts.texts[0], posts.scoring_langs[0]
     shift = len(text) - len(text.lstrip()) if len(text) > MAX_CHARACTERS else 0
     stretches = _stretches(scored, lang)
-    variants = [scored, *(f"{scored[:start]} {scored[end:]}" for start, end in stretches)]
+    contexts = [[(0, len(scored))] * len(stretches)]
+    if window:
+        around = (stretches[max(i - window, 0) : i + window + 1] for i in range(len(stretches)))
+        contexts.append([(each[0][0], each[-1][1]) for each in around])
+    pairs = [
+        (scored[first:last], f"{scored[first:start]} {scored[end:last]}")
+        for context in contexts
+        for (first, last), (start, end) in zip(context, stretches, strict=True)
+    ]
+    variants = list(dict.fromkeys([scored, *chain.from_iterable(pairs)]))
     langs = [lang] * len(variants)
     probabilities = model.calibration.probabilities(model.scores(variants, langs).sentiment, langs) + 1e-12
-    odds = np.log(probabilities[:, 2] / probabilities[:, 0])
-    weights = odds[0] - odds[1:]
+    odds = dict(zip(variants, np.log(probabilities[:, 2] / probabilities[:, 0]), strict=True))
+    effects = [odds[whole] - odds[without] for whole, without in pairs]
+    weights = np.reshape(effects, (len(contexts), len(stretches))).mean(axis=0)
     min_weight = max(MIN_WEIGHT, MIN_SHARE * np.abs(weights).max(initial=0))
     strongest = sorted(np.argsort(-np.abs(weights))[:MAX_HIGHLIGHTS])
     return [

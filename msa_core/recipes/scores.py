@@ -42,7 +42,7 @@ def build_scores(data: Path, out: Path, report: Reporter = silent, models: Seque
         if model.kind == "compact":
             scores["tasks"] = task_scores(model, data)
         kept = (read_results(path) or {}).get("models", {}) | {name: scores}
-        write_results(path, {"models": dict(sorted(kept.items(), key=lambda each: each[0] != MODELS[0]))})
+        write_results(path, {"models": {each: kept[each] for each in (*MODELS, *kept) if each in kept}})
 
 
 def build_hashes(data: Path, out: Path) -> None:

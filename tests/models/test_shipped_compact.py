@@ -61,7 +61,7 @@ def test_an_answer_is_the_same_in_any_batch_and_after_pickling(compact):
     ("text", "liked", "disliked"),
     [
         (MIXED, "pasta", "waiter"),
-        ("料理は美味しかったけど、駐車場が狭すぎる", "料理", "駐車場"),
+        ("音質は最高だけど、ケースがすぐ壊れた", "音質", "ケース"),
         ("房间很舒服，但是早餐太难吃了", "房间", "早餐"),
     ],
 )
@@ -84,6 +84,14 @@ def test_one_post_praises_one_thing_and_blames_another(compact, text, liked, dis
 )
 def test_idioms_irony_slang_and_junk(compact, text, sentiment):
     assert compact.predict([text])["sentiment"][0] == sentiment
+
+
+def test_each_of_several_opinion_words_is_marked_and_no_comma(compact):
+    text = "The new Kelvano earbuds sound amazing, best purchase this year 😍"
+    marked = {text[each.start : each.end]: each.weight for each in compact.explain(text)}
+    assert {word for word, weight in marked.items() if weight > 0} == {"amazing", "best", "😍"}
+    assert "," not in marked
+    assert compact.explain("") == []
 
 
 def test_behaviour(compact):
