@@ -181,13 +181,12 @@ def plot(table: pd.DataFrame, path: Path) -> None:
         for system, (rate, score) in table[[f"{lang}/s", f"F1 {lang}"]].dropna().iterrows():
             ours = system in MODELS
             panel.scatter(rate, score, 60, "#0072B2" if ours else "#888888", zorder=3)
-            panel.annotate(
-                system, (rate, score), (0, 7 if ours else -14), textcoords="offset points", ha="center"
-            )
+            lift = 7 if system in ("starter", "accurate") else -14
+            panel.annotate(system, (rate, score), (0, lift), textcoords="offset points", ha="center")
         panel.axvline(rate := table[f"{lang}/s"]["XLM-R base"], color="#888888", linestyle=":")
         panel.text(rate * 0.6, 0.32, "XLM-R base", rotation=90, color="#666666")
         panel.set(
-            title=name, xscale="log", xlabel="posts a second on one core", xlim=(1.5, 1e5), ylim=(0.3, 0.95)
+            title=name, xscale="log", xlabel="posts a second on one core", xlim=(5, 1e5), ylim=(0.3, 0.95)
         )
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("macro-F1")
