@@ -178,9 +178,9 @@ def test_a_large_export_shows_a_sample_first_and_a_job_fills_it_in(app, held_job
     assert [job.status for job in held_jobs()] == ["done"]
     assert counted(ran(app)) == 180 and not app.get("progress")
     assert "A new theme" in said(app)
-    before = len(table(app, "scorecard"))
-    rows = table(click(app, "Add it"), "scorecard")
-    assert len(rows) >= before and any("wifi" in row[0].lower() for row in rows)
+    before = {row[0] for row in table(app, "scorecard")}
+    (added,) = {row[0] for row in table(click(app, "Add it"), "scorecard")} - before
+    assert "wifi" in added.lower() or "internet" in added.lower()
 
 
 def test_themes_are_renamed_hidden_found_within_a_filter_and_brought_back(app, open_page):
