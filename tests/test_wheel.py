@@ -54,7 +54,7 @@ def test_the_wheel_classifies_and_serves_without_writing_into_itself(tmp_path, b
             page = browser.new_page()
             page.goto(f"http://127.0.0.1:{port}")
             expect(page.locator(".msa-post")).to_have_count(6, timeout=90_000)
-            expect(page.get_by_test_id("stBaseButton-primaryFormSubmit")).to_have_css(
+            expect(page.get_by_role("button", name="Classify")).to_have_css(
                 "background-color", "rgb(47, 93, 138)"
             )
         finally:
