@@ -39,14 +39,14 @@ class Finished(NamedTuple):
     output: bytes
 
 
-def measure(command: list[Any], cores: int = 1, folder: Path | None = None) -> Finished:
+def measure(command: list[Any], cores: int = 1, cwd: Path | None = None) -> Finished:
     """Run a command on so many cores, watching its memory and its children's."""
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            list(map(str, command)), stdout=output, stderr=errors, env=os.environ | threads, cwd=folder,
+            list(map(str, command)), stdout=output, stderr=errors, env=os.environ | threads, cwd=cwd,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )  # fmt: skip
         while process.poll() is None:
@@ -146,8 +146,7 @@ def starter_files(posts: pd.DataFrame, folder: Path, earlier: Path | None) -> pd
     one, two = classify(even), classify(even, 2)
     rates = {"300,000 mixed posts, posts/s": len(even) / one.seconds}
     if earlier:
-        even[["text"]].to_csv(folder / "in.csv", index=False)
-        before = measure([*MSA, "classify", folder / "in.csv", "-o", folder / "out.csv"], folder=earlier)
+        before = on_file(["classify"], even, folder, cwd=earlier)
         rates["times the earlier checkout"] = before.seconds / one.seconds
     return pd.Series(rates | {
         "times XLM-R base in float32": len(even) / one.seconds / rate_of(FLOAT32, even[:600], folder),
@@ -198,7 +197,7 @@ def plot(table: pd.DataFrame, path: Path) -> None:
 @click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), required=True)
 @click.option("--posts", default=1000, show_default=True, help="Test posts for each language.")
 @click.option("--plot", "picture", type=Path, default="build/speed.png", show_default=True)
-@click.option("--only", type=click.Choice(["peers", "starter", "compact"]), help="Run one part.")
+@click.option("--only", type=click.Choice(["peers", "files", "compact"]), help="Run one part.")
 @click.option("--earlier", type=click.Path(exists=True, path_type=Path), help="A checkout to compare with.")
 def main(data: Path, posts: int, picture: Path, only: str | None, earlier: Path | None) -> None:
     """Measure the shipped models against their peers. Use an otherwise idle machine."""
@@ -208,7 +207,7 @@ def main(data: Path, posts: int, picture: Path, only: str | None, earlier: Path 
             table = against_peers(data, posts, Path(folder))
             print(table.round(3).to_string(na_rep=""), end="\n\n", flush=True)
             plot(table, picture)
-        if only in (None, "starter"):
+        if only in (None, "files"):
             print(starter_files(distinct_posts(data), Path(folder), earlier).round(2).to_string(), end="\n\n")
         if only in (None, "compact"):
             print(compact_files(distinct_posts(data), Path(folder)).round(1).to_string())

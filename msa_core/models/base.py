@@ -123,6 +123,7 @@ class Model(ABC):
     """
 
     kind: ClassVar[str]
+    _occlusion_window = 0
 
     def __init__(self, languages: Iterable[str]) -> None:
         self.languages = tuple(languages)
@@ -271,7 +272,7 @@ class Model(ABC):
         """Return the spans of the text that most affected the prediction, in reading order."""
         if not isinstance(text, str):
             raise MsaError(f"The text is a {type(text).__name__}.", "Give one post as a string.")
-        return occlusion(self, text, lang)
+        return occlusion(self, text, lang, self._occlusion_window)
 
     def calibrate(self, dev: pd.DataFrame, balance: Balance = False) -> None:
         """Calibrate the probabilities on held-out rows with ``text``, ``lang``, ``label`` and maybe

@@ -69,14 +69,14 @@ class LiveProject:
 
         The last scores are taken in at once, since they complete the headline.
         """
-        if (files := _result_files(project)) == self._files:
-            return False
         if time.monotonic() >= self._next_results:
-            return True
-        stored, stamp = scores(project), self._stamps("posts")
-        return len(self.analysis.posts) < len(self.posts) and self.kept(
+            return _result_files(project) != self._files
+        if len(self.analysis.posts) == len(self.posts) or (files := _result_files(project)) == self._files:
+            return False
+        stored = scores(project)
+        return self.kept(
             "all scored",
-            (stamp, project.model, files.get(stored.folder.name)),
+            (self._stamps("posts"), project.model, files.get(stored.folder.name)),
             lambda: bool(stored.has(self.posts[TEXT_KEY].to_numpy()).all()),
         )
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from msa_core.labels import EMOTION_THRESHOLD, EMOTIONS, SENTIMENTS, TOWARD
-from msa_core.models.attribution import Highlight, occlusion
+from msa_core.models.attribution import Highlight
 from msa_core.models.base import BATCH_POSTS, Cache, FitOptions, Model, Scores
 from msa_core.models.blend import Blend
 from msa_core.models.calibration import Balance, Calibration, balancing_weights
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _CONTEXT = 70  # Characters on either side of a name that lies past the end of what the encoder read.
 _MIN_TARGETS_TO_CALIBRATE = 100
-_EXPLAINING_WINDOW = 1
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,7 @@ class CompactModel(Model):
     """
 
     kind = "compact"
+    _occlusion_window = 1
 
     def __init__(
         self,
@@ -96,9 +96,8 @@ class CompactModel(Model):
         return self.blend.mix(scores, texts, langs) if self.blend else scores
 
     def explain(self, text: str, lang: str | None = None) -> list[Highlight]:
-        if not isinstance(text, str):
-            return super().explain(text)
-        found = occlusion(self, text, lang, _EXPLAINING_WINDOW)
+        """Return the deciding spans, less bare commas and full stops, whose removal only joins clauses."""
+        found = super().explain(text, lang)
         return [each for each in found if text[each.start : each.end].strip(",.，、。")]
 
     def embed(self, texts: str | Iterable[Any]) -> Array:

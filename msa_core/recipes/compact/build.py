@@ -214,8 +214,8 @@ class CompactBuild:
         meaning_only = first[first["source"].isin(plans.MEANING_ONLY_ROWS)][
             ["text", "lang", "source", "original"]
         ]
-        parts = [labelled, rows.without(pd.concat(made), self.held_out), meaning_only]
-        posts = pd.concat([*parts, unlabelled], ignore_index=True)
+        parts = [labelled, rows.without(pd.concat(made), self.held_out), meaning_only, unlabelled]
+        posts = pd.concat(parts, ignore_index=True)
         by_text = taught.set_index("text")
         vectors = first.dropna(subset="meaning").drop_duplicates("text").set_index("text")["meaning"]
 
