@@ -6,7 +6,7 @@ import pandas as pd
 
 from msa_core.models.base import Model
 from msa_core.models.encoder.model import EncoderModel
-from msa_core.models.registry import read_model
+from msa_core.models.loading import load_model
 from msa_core.paths import ASSETS
 from msa_core.preprocessing.corpus_filter import filter_corpus
 from msa_core.progress import Reporter, silent
@@ -24,9 +24,9 @@ SENTENCE_PAIRS = {"ja": 4_000, "zh": 1_000}
 
 def accurate_encoder(device: str = "auto") -> Model:
     """Return the shipped ``accurate`` without its blend, so that what it teaches depends on no starter."""
-    model = read_model(ASSETS / "models" / f"accurate{SUFFIX}")
+    model = load_model(str(ASSETS / "models" / f"accurate{SUFFIX}"), device)
     assert isinstance(model, EncoderModel)
-    model.blend, model.device = None, device
+    model.blend = None
     return model
 
 
