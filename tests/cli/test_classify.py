@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -167,6 +168,11 @@ def test_one_post_imports_no_heavy_library():
     assert not imported & {"torch", "pandas", "pyarrow", "scipy", "sklearn", "streamlit"}
 
 
+def has_written(folder):
+    with suppress(FileNotFoundError):  # The check that the folder is writable makes a file and removes it.
+        return any(path.stat().st_size for path in folder.iterdir())
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize(("name", "workers"), [("SIGINT", 1), ("SIGTERM", 2), ("SIGKILL", 2)])
 def test_an_interrupted_run_leaves_no_result_and_no_process(tmp_path, name, workers):
@@ -179,7 +185,7 @@ def test_an_interrupted_run_leaves_no_result_and_no_process(tmp_path, name, work
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
-        while not any(path.stat().st_size for path in out.parent.iterdir()):
+        while not has_written(out.parent):
             run.stdin.write(b"\n" * 5000)  # Its input stays open, so the run cannot end by itself.
             run.stdin.flush()
             time.sleep(0.3)
