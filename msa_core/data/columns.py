@@ -20,6 +20,7 @@ _OTHER_TIME = re.compile(
     r"|import|insert|expir|retweeted|quoted|更新|取得|収集|采集|爬取|抓取|注册|登録"
 )
 _POSTING_TIME = re.compile(r"creat|post|publish|submit|投稿|发布")
+_ANY_TIME = ("timestamp", "datetime", "date", "time")
 _VOTES = re.compile(r"subreddit|upvote|numcomments|commsnum|permalink|^(?:ups|body)$")
 _ROLE_NOUNS = {"lang": "language", "url": "link"}
 
@@ -85,14 +86,20 @@ def _time_column(named: list[str], others: list[str], cells: Cells, notes: list[
     usable = [
         name for name in named if any(re.search(r"\d{4}|\d\D\d\d?[-/.月]\d", cell) for cell in cells(name))
     ]
-    if named and (usable[:1] == named[:1] or are_times(cells(named[0]), numbers=True)):
-        return named[0]
-    found = usable[:1] or [
+    possible = [
         name
         for name in others
         if (name.startswith("column ") or _ABOUT_TIME.search(plain(name)))
         and not _OTHER_TIME.search(plain(name))
-        and are_times(cells(name), numbers=not name.startswith("column "))
+    ]
+    if named and (usable[:1] == named[:1] or are_times(cells(named[0]), numbers=True)):
+        if plain(named[0]) in _ANY_TIME:
+            rivals = [name for name in possible if _POSTING_TIME.search(plain(name))]
+            if rivals := [name for name in rivals if are_times(cells(name), numbers=True)]:
+                notes.append(_took(named[0], "time", rivals))
+        return named[0]
+    found = usable[:1] or [
+        name for name in possible if are_times(cells(name), numbers=not name.startswith("column "))
     ]
     if found:
         best = next((name for name in found if _POSTING_TIME.search(plain(name))), found[0])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from msa_core.data.names import KNOWN, NAMES, plain
+from msa_core.data.names import KNOWN, NAMES, plain, stem
 from msa_core.data.numbers import is_gap
 from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import unique_names
@@ -14,11 +14,14 @@ _TITLE_ROWS = 50
 _MAX_SUBHEADERS = 3
 _UNIT_WORDS = """
     string str varchar freetext openendedresponse response integer int number numeric float double count
+    int32 int64 float64 bigint bool object
     counts boolean unit units type percent % # words characters chars stars points seconds utc iso8601
     文字列 自由記述 自由回答 数値 整数 単位 件 件数 回 人 個 点 字符串 数字 数值 单位 个 次 条 分
 """
 _UNITS = frozenset(_UNIT_WORDS.split())
-_LABEL = re.compile(r"[(\[（【<][^()\[\]]{1,40}[)\]）】>]|:?-{3,}:?|(?i:(?:yy|dd|mm|hh)[ymdhs /.:-]{3,})")
+_LABEL = re.compile(
+    r"[(\[（【<](?!deleted|removed)[^()\[\]]{1,40}[)\]）】>]|:?-{3,}:?|(?i:(?:yy|dd|mm|hh)[ymdhs /.:-]{3,})"
+)
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/T+Z-]*")
 _SENTENCE = re.compile(
     r"[!。！、…]$|.{4}\.$|^[@#]|https?://|\S+(?: \S+){4}|[\u3040-\u9fff]{12}|[\U0001f300-\U0001faff]"
@@ -58,6 +61,9 @@ def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> Header:
     keys = [{plain(cell) for cell in row if len(cell) < 300} for row in rows[:_TITLE_ROWS]]
     counts = [len(row & familiar) for row in keys]
     named, spanning = counts.index(max(counts)), _first_spanning(rows)
+    # Of joined tables, a later one may have more columns.
+    shared = [row & keys[named] - {""} for row in keys[: max(named - 1, 0)]]
+    named = next((at for at, row in enumerate(shared) if len(row) > 1 and row & for_text), named)
     if counts[named] == 1 and named != spanning:
         alone = sum(keys[named] & familiar <= row for row in keys) == 1
         above = named < spanning and (_filled(rows[named + 1]) or not _is_words(rows[spanning]))
@@ -108,7 +114,7 @@ def _describes_columns(header: Sequence[str], row: Sequence[str], rest: Sequence
             return False
         below = [each[place].strip() for each in rest[:20] if len(each) > place and each[place].strip()]
         key, own_key = plain(cell[:100]), plain(name[:100])
-        is_label = key == own_key or key in KNOWN or key in _UNITS or bool(_LABEL.fullmatch(cell))
+        is_label = key == own_key or key in KNOWN or stem(key) in _UNITS or bool(_LABEL.fullmatch(cell))
         is_misfit = (
             len(header) > 1
             and own_key not in NAMES["text"]
@@ -120,7 +126,10 @@ def _describes_columns(header: Sequence[str], row: Sequence[str], rest: Sequence
         misfits += is_misfit + (is_misfit and key == own_key)
         others += not (is_label or is_misfit)
     if others:
-        return misfits > 2 or (labels > 1 and misfits > 1)
+        # A post may stand beside the same excuse, such as "unknown", in each column of numbers.
+        return (misfits > 2 and len(set(row)) > 3 and (labels > 0 or _is_heading(row))) or (
+            labels > 1 and misfits > 1
+        )
     return bool(rest) and (misfits > 0 or labels > 1 or (dashes > 0 and not labels))
 
 

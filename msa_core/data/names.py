@@ -53,6 +53,7 @@ NAMES = {
         投稿日時 日時 作成日時 投稿日 日付 发布时间 發布時間 發佈時間 创建时间 评论时间 日期 时间 時間
         fecha datum タイムスタンプ 回答日時 时间戳 时间戳记 時間戳記 提交时间 타임스탬프
         marca_temporal horodateur horodatage zeitstempel carimbo_de_data/hora informazioni_cronologiche
+        tijdstempel отметка_времени طابع_زمني
     """),
     "topic": _names("""
         topic topics brand query_name query keyword product airline campaign category

@@ -4,14 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 
-from msa_core.data.names import plain
+from msa_core.data.names import plain, stem
 from msa_core.data.numbers import is_gap, parse_count
 from msa_core.data.options import listed
 from msa_core.data.sheet import Columns, Row, Sheet, cell_text
 from msa_core.errors import MsaError
 
 _SUMS = (
-    "total,totals,grand total,subtotal,sub-total,sum,合計,総計,小計,計,合计,总计,總計,小计,汇总,summe,gesamt"
+    "total,totals,grand total,subtotal,sub-total,sum,合計,総計,総合計,小計,計,合计,总计,總計,总数,小计,汇总,"
+    "합계,총계,summe,gesamt,gesamtsumme,gesamtergebnis,totale,totaal,total general,total général,total geral,"
+    "suma,somme,итого,всего"
 )
 _MEANS = "average,mean,avg,平均,平均値,平均值"
 _TOTAL_LABELS = frozenset(
@@ -30,8 +32,8 @@ _POST_ROLES = ("id", "time", "lang", "label", "author", "url")
 
 
 def is_total_label(cell: str) -> bool:
-    """Return whether a cell is a word such as ``Total``."""
-    return len(cell) < 30 and plain(cell) in _TOTAL_KEYS
+    """Return whether a cell is a word such as ``Total``, perhaps with a remark in brackets."""
+    return len(cell) < 30 and stem(cell) in _TOTAL_KEYS
 
 
 class RowFilter:
@@ -51,7 +53,7 @@ class RowFilter:
         self._suspects = _TOTAL_LABELS | {
             spelling
             for cell in written
-            for spelling in (cell, cell.lower(), cell.title(), _BOM + cell, f'{_BOM}"{cell}"')
+            for spelling in (cell, cell.lower(), cell.title(), cell.upper(), _BOM + cell, f'{_BOM}"{cell}"')
         }
         self._earlier: list[Row] = []
         self._forgotten = False
@@ -102,7 +104,9 @@ class RowFilter:
             # In a single column, only a byte-order mark tells a header from a post of the same word.
             if keys in self._headings and (self._width > 1 or cell_text(row[0]).startswith(_BOM)):
                 return "repeated headings"
-            if self._width > 1 and sorted(keys) == sorted(self._headings[0]):
+            if len(names := set(keys) - {""}) > 1 and names <= set(self._headings[0]):
+                if all(key in ("", name) for key, name in zip(keys, self._headings[0], strict=True)):
+                    return "repeated headings"
                 raise MsaError(
                     f"{self._name} joins tables whose columns are in different orders: a later header is "
                     f"{listed([cell_text(cell).lstrip(_BOM) for cell in row])}.",
@@ -121,7 +125,7 @@ class RowFilter:
             for place, cell in cells.items()
             if not is_gap(cell)
         }
-        if not numbers or None in numbers.values() or set(numbers) & set(self._post_places):
+        if None in numbers.values() or set(numbers) & set(self._post_places):
             return False
         start = self._section_start
         spans = [rows[start:at]] if at - start <= _MAX_SUBTOTAL_ROWS else []
@@ -129,11 +133,11 @@ class RowFilter:
             spans.append(
                 [*self._earlier, *(row for each, row in enumerate(rows[:at]) if each not in dropped)]
             )
-        is_mean = plain(label).rstrip(":") in _MEAN_KEYS
+        is_mean = stem(label).rstrip(":") in _MEAN_KEYS
         for place, number in numbers.items():
             if number and any(self._adds_up(span, place, number, is_mean, at_end) for span in spans):
                 return True
-        if at_end and at == len(rows) - 1 and label_place == self._text:
+        if at_end and at == len(rows) - 1 and label_place == self._text and self._width > 1:
             self._notes.append(
                 f"Kept the last row, '{label}', as a post: its numbers are not the columns' totals."
             )
@@ -149,7 +153,8 @@ class RowFilter:
         if len(above) < 2:
             return False
         if is_mean:
-            return at_end and math.isclose(number, sum(above) / len(above), abs_tol=0.05)
+            varies = len(set(above)) > 1
+            return at_end and varies and math.isclose(number, sum(above) / len(above), abs_tol=0.05)
         # Of a long table only the last rows are still at hand, and the total is more than their sum.
         return math.isclose(number, sum(above)) or (
             self._forgotten and len(rows) > _MAX_SUBTOTAL_ROWS and number > sum(above) > 0

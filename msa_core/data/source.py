@@ -27,6 +27,7 @@ _ENCODINGS = (
     "utf-16-be",
     "utf-32",
     "utf-32-le",
+    "utf-32-be",
     "iso2022_jp_2",
     "cp932",
     "euc-jp",

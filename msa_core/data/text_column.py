@@ -17,9 +17,12 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _DESCRIBES_POST = re.compile(
-    r"name|user|author|profile|bio$|location|address|place|city|country|source|device|url|link|mail|tags"
+    r"(?:name|location|address|mail|tags)\b|\b(?:user|author|profile|bio|place|city|country|source|device"
+    r"|url|link|developer|owner|seller|management)s?\b|^(?:user|author)"
     r"|名$|名前|住所|地域|プロフィール|昵称|名称|地址|位置|简介|来源|工具"
 )
+_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
+_COUNT_OR_LINK = re.compile(r"\s*(?:[\d.,]+(?:[kKmM万]| [a-z]+)?|https?://\S+)\s*")
 _MAX_CHOICES = 12
 _MAX_CHOICE_BYTES = 22
 _OTHER_ROLES = frozenset(name for role, names in NAMES.items() if role != "text" for name in names)
@@ -130,11 +133,15 @@ def _asks_for_text(name: str) -> bool:
 
 
 def _has_letters(cells: list[str]) -> bool:
-    return any(map(_LETTER.search, cells))
+    return any(_LETTER.search(cell) and not _COUNT_OR_LINK.fullmatch(cell) for cell in cells)
 
 
 def _describes_post(name: str) -> bool:
-    return bool(_DESCRIBES_POST.search(plain(name))) and not _QUESTION.search(name)
+    """Return whether a name has a word such as ``user``, and does not end in one such as ``feedback``."""
+    words = _WORD_BREAK.sub(" ", name).lower().strip()
+    last = words.rpartition(" ")[2]
+    is_text = _QUESTION.search(name) or (last in NAMES["text"] and last not in SURE_TEXT)
+    return bool(_DESCRIBES_POST.search(words)) and not is_text
 
 
 def _is_no_answer(cell: str) -> bool:
@@ -142,8 +149,8 @@ def _is_no_answer(cell: str) -> bool:
 
 
 def _answers(cells: list[str]) -> int:
-    """Count the cells that say something. A column of nothing but numbers holds counts."""
-    if all(cell.strip().replace(",", "").replace(".", "").isdigit() for cell in cells):
+    """Count the cells that say something. A column of nothing but counts or links has none."""
+    if all(map(_COUNT_OR_LINK.fullmatch, cells)):
         return 0
     return sum(not _is_no_answer(cell) for cell in cells)
 

@@ -13,10 +13,10 @@ _ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pd
 _DAY_PARTS = {
     word: first_hour
     for first_hour, words in {
-        0: "am 午前 上午 早上 早晨 清晨 凌晨 朝 오전",
+        0: "am 午前 上午 早上 早晨 清晨 凌晨 早 朝 오전",
         6: "中午 正午 昼",
         12: "pm 午後 下午 傍晚 夕方 오후",
-        17: "晚上 晚间 晚間 夜里 夜裡 夜间 夜間 深夜 半夜 午夜 夜",
+        17: "晚上 晚间 晚間 夜里 夜裡 夜间 夜間 深夜 半夜 午夜 晚 夜",
     }.items()
     for word in words.split()
 }
@@ -31,13 +31,14 @@ _CLOCK = re.compile(
     rf" ?(?P<after>{_DAY_PART})?(?: ?(?:uhr|uur|hrs?|h)\b)?"
     rf" ?(?P<zone>(?:{'|'.join(_ZONES)})\b)? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
 )
+_BRACKETED_ZONE = re.compile(rf"(?<=:\d\d )\(((?:{'|'.join(_ZONES)})[-+\d:]*)\)")
 _ZONE_NAME = r"\[?[a-z]+/[a-z_/+-]+\]?|(?:[a-z]+ ){1,4}time|[a-z]{2,5}|[^\W\d]{2,6}[时時][间間]?"
 _ZONE_AFTER_CLOCK = re.compile(rf" ?({_ZONE_NAME})(?= \d{{4}}$| ?$)")
 _ZONE_BESIDE_DAY = re.compile(rf"(?:({_ZONE_NAME}) ?)?(\d[\d ./年月日-]+?)(?: ?({_ZONE_NAME}))?")
 _DOTTED_CLOCK = re.compile(r"(.*\d\D+\d.*?(?:[ ,]|(?<=\d)t))(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?!\.?\d)")
 _FILLER = re.compile(
-    r"\(.*\)|星期.|[周週][一二三四五六日天]|.曜日?|.요일|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?"
-    r"|\b(?:at|klo?)\b\.?|·|(?:来自|转赞|发布于 ?\D+$).*|^(?:编辑|发布)于"
+    r"\(.*\)|星期.|[周週][一二三四五六日天]|.曜日?|.요일|\b(?:mon(?!th|at)|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?"
+    r"|\b(?:at|um|klo?|edited)\b\.?|·|(?:来自|转赞|发布于 ?\D+$).*|^(?:编辑|发布)于"
 )
 NUMERIC_DAY = re.compile(r"(\d{1,4}) ?([-/.年년]) ?(\d{1,2}) ?[-/.月월] ?(\d{1,4}) ?[日号號일.]?")
 _ERAS = {
@@ -124,7 +125,7 @@ def standard_time(cell: str) -> dt.datetime | None:
 
 def split_time(cell: str) -> Spelling:
     """Separate a cell's date from its time of day. A cell with an impossible time gets no date."""
-    text = unicodedata.normalize("NFKC", cell).lower()
+    text = _BRACKETED_ZONE.sub(r"\1", unicodedata.normalize("NFKC", cell).lower().replace("−", "-"))
     if ":" not in text and (dotted := _DOTTED_CLOCK.match(text)):
         text = dotted[1] + ":".join(filter(None, dotted.group(2, 3, 4))) + text[dotted.end() :]
     found = _CLOCK.search(text)

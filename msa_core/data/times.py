@@ -15,6 +15,7 @@ from msa_core.errors import Message, MsaError
 Times = list[dt.datetime | None]
 
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_LEADING_DAY = re.compile(rf"({NUMERIC_DAY.pattern})[ _]\S")
 _MAX_CHARACTERS = 80
 _MAX_FAILED_WORDS = 50
 _MIN_SWAPPED_DAYS = 8
@@ -43,6 +44,8 @@ def parse_times(
         times[cell] = standard_time(cell.strip())
         if times[cell] is None and 0 < len(cell) < _MAX_CHARACTERS:
             spelled[cell] = split_time(cell)
+    leading = {cell: day[1] for cell, each in spelled.items() if (day := _LEADING_DAY.match(each.day))}
+    spelled |= {cell: Spelling(day) for cell, day in leading.items()}
     days = {
         day: spellings.with_leap_year(day) for day in dict.fromkeys(each.day for each in spelled.values())
     }
@@ -65,6 +68,10 @@ def parse_times(
                 [dt.date.today().isoformat()],
                 flag=EXPORT_DAY_FLAG,
             )
+    if cut := [cell for cell in leading if times[cell]]:
+        notes.append(
+            f"Of times such as {listed(cut[:1])} in column '{column}', only the date was understood."
+        )
     if zones := {each.unknown_zone for cell, each in spelled.items() if each.unknown_zone and times[cell]}:
         notes.append(
             f"The time zone {listed(sorted(zones), 3)} in column '{column}' is unknown or has several "
@@ -128,6 +135,8 @@ def undo_excel_swap(
     evidence = (
         f"Column '{column}' has date cells such as {first} beside text such as {listed(list(typed)[:1])}"
     )
+    if as_read <= as_swapped and len(converted) > 2 and len({date.month for date in converted}) == 1:
+        return times  # Exchanged, the days of one month would be the same day of many.
     if not (order or as_swapped < as_read or len(converted) >= _MIN_SWAPPED_DAYS):
         cause = f"{evidence}. They are read as they stand, but Excel may have exchanged day and month."
         notes.append(Message(cause, "If it did, state the date order of the text.", "--date-order"))

@@ -18,7 +18,7 @@ _ORIGINALS = (
     "retweeted_status.text_raw",
     "retweeted_status.text",
 )
-_BARE_REPOST = re.compile(r"\s*(?:[转轉][发發](?:微博)?|快转微博|repost)?[.。]?\s*", re.IGNORECASE)
+_BARE_REPOST = re.compile(r"\s*(?:[转轉][发發](?:微博)?|快转微博|repost)?[.。]?[\s\u200b]*", re.IGNORECASE)
 _CUT_REPOST = re.compile(r"(RT @\w+: ).*…", re.DOTALL)
 _REMOVED = ("[removed]", "[deleted]")
 

@@ -183,3 +183,27 @@ def test_the_screen_name_beats_the_display_name(display):
 @pytest.mark.parametrize("last", ["2E+18", "1.80E+18"])
 def test_a_rounded_id_is_noticed_anywhere(last):
     assert "rounded the ids" in read("text,id\n" + "a,7\n" * 1500 + f"b,{last}\n").notes[0]
+
+
+@pytest.mark.parametrize("name", ["Avis sur le produit", "Ease of replacement", "user_feedback"])
+def test_a_full_column_is_not_passed_over_for_a_word_within_its_name(name):
+    rows = [[name, "Comments"], ["The queue was long", ""], ["Staff were kind", "ok"], ["Too loud", ""]]
+    with pytest.raises(AmbiguityError) as asked:
+        read(as_csv(rows))
+    assert asked.value.choices[0] == name
+
+
+@pytest.mark.parametrize("cell", ["1.2K", "12 comments", "https://example.com/p/1"])
+def test_counts_and_links_are_not_posts_whatever_their_name(cell):
+    rows = [["description", "comments"], ["The queue was long", cell], ["Staff were kind", cell]]
+    assert read(as_csv(rows)).columns["text"] == "description"
+
+
+def test_a_time_of_posting_beside_a_bare_timestamp_is_told():
+    table = read("timestamp,post_time,text\n2025-07-01 00:00,2025-06-14 09:30,Staff were kind\n")
+    assert "not 'post_time'" in table.notes[0]
+
+
+def test_a_companys_replies_do_not_rival_the_reviews():
+    rows = [["Review Text", "Developer Reply Text"], ["Too slow", "We are on it"], ["", "Thank you, Mo"]]
+    assert read(as_csv(rows)).columns["text"] == "Review Text"

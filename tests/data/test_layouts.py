@@ -205,7 +205,7 @@ def test_a_title_that_repeats_the_start_of_the_body_is_not_doubled():
 
 
 def test_a_bare_weibo_repost_has_the_text_of_the_original():
-    own = ["转发微博", "Repost", "说得对", "转发微博"]
+    own = ["转发微博 \u200b", "Repost", "说得对", "转发微博"]
     rows = zip("abcd", own, ["汤很鲜"] * 3 + [""], strict=True)
     table = read(as_csv([["bid", "正文", "源微博正文"], *rows]))
     assert cells(table) == ["汤很鲜", "汤很鲜", "说得对", "转发微博"]

@@ -114,3 +114,42 @@ def test_joined_files_with_a_byte_order_mark_each(part, encoding):
 def test_joined_files_whose_columns_differ_in_order_are_refused():
     with pytest.raises(MsaError, match="different orders"):
         read("id,text\n1,a\ntext,id\nb,2\n")
+
+
+@pytest.mark.parametrize("label", ["Total (2 posts)", "Gesamtergebnis", "합계"])
+def test_a_total_may_have_a_remark_or_another_language(read_rows, label):
+    assert cells(read_rows([["text", "likes"], [POSTS[0], 3], [POSTS[1], 4], [label, 7]])) == POSTS
+
+
+def test_a_row_of_types_is_not_a_post(read_rows):
+    rows = [["text", "likes"], ["varchar(280)", "int64"], [POSTS[0], 3], [POSTS[1], 4]]
+    assert cells(read_rows(rows)) == POSTS
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["text", "wave"], [POSTS[0], 2], [POSTS[1], 2], ["Average", 2]],
+        [["body", "author"], ["[removed]", "[deleted]"], [POSTS[0], "mo"]],
+        [["text", "age", "pay", "cars"], ["Too loud", *["withheld"] * 3], [POSTS[0], 31, 900, 1]],
+        [["text", "age", "pay", "cars"], ["It is too loud.", "old", "low", "few"], [POSTS[0], 31, 900, 1]],
+    ],
+)
+def test_a_post_that_only_resembles_a_total_or_units_stays(read_rows, rows):
+    assert cells(read_rows(rows)) == [row[0] for row in rows[1:]]
+
+
+@pytest.mark.parametrize("header", ["\ufefftext,likes,lang", "TEXT,LIKES,LANG", "text,likes"])
+def test_files_joined_by_windows_have_only_the_note_of_their_header(header):
+    table = read(f"text,likes,lang\r\n{POSTS[0]},3,en\r\n{header}\r\n{POSTS[1]},4,en\r\n\x1a")
+    assert (cells(table), table.notes) == (POSTS, ("Left out the row of repeated headings.",))
+
+
+def test_a_joined_table_with_more_columns_does_not_hide_the_first():
+    with pytest.raises(MsaError, match=r"Line 3 .* 3 cells"):
+        read(f"text,likes\n{POSTS[0]},3\ntext,likes,lang\n{POSTS[1]},4,en\n")
+
+
+def test_a_joined_table_that_lacks_a_middle_column_is_refused():
+    with pytest.raises(MsaError, match="joins tables"):
+        read(f"text,likes,lang\n{POSTS[0]},3,en\ntext,lang\n{POSTS[1]},en\n")

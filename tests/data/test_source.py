@@ -94,7 +94,7 @@ def test_any_bytes_give_posts_or_a_message(start, rest, suffix):
         assert len(table.posts) == len(table.original) > 0
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "iso2022_jp"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "iso2022_jp"])
 @pytest.mark.parametrize("post", ["Slow and rude", "お店の対応が丁寧でした"])
 def test_encodings_that_look_like_ascii(encoding, post):
     assert cells(read(f"id,text\r\n1,{post}\r\n".encode(encoding))) == [post]

@@ -199,3 +199,28 @@ def test_usual_times_do_not_load_dateparser():
         "sys.exit('dateparser' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_days_of_one_month_are_never_taken_for_a_swap():
+    dates = [dt.datetime(2025, 6, day) for day in range(1, 13)]
+    days, notes = dated_workbook(*dates, "13/06/2025", date_order="dmy")
+    assert (days, notes) == ([f"2025-06-{day:02}" for day in range(1, 14)], "")
+
+
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("2025-06-14 15:05 (JST)", "2025-06-14T15:05:00+09:00"),
+        ("2025-06-14 15:05 UTC−5", "2025-06-14T15:05:00-05:00"),
+        ("2025年6月14日 晚8:30", "2025-06-14T20:30:00"),
+        ("2 months ago", "2025-04-20T00:00:00"),
+    ],
+)
+def test_zones_in_brackets_short_day_parts_and_months_ago(cell, time):
+    assert parse_times([cell], "date", export_day="2025-06-20")[0].isoformat() == time
+
+
+def test_a_date_is_kept_when_what_follows_it_is_not_understood():
+    notes = []
+    assert parse_times(["2025/06/14 3:05:00 CH GMT+7"], "date", notes=notes) == [dt.datetime(2025, 6, 14)]
+    assert "only the date" in notes[0]

@@ -28,7 +28,7 @@ _OTHER_FORMATS = {
 }
 _MARKUP = re.compile(
     r"\s*(?:<!--.*?-->\s*)?(?:<\?xml |<!doctype |MIME-Version: "
-    r"|<(?:html|head|body|meta|style|table)\b[^<>]*>\s*[<.]|<html\b)",
+    r"|<(?:html|head|body|meta|style|table)\b[^<>]*>\s*[<.]|<html\b|(?:<[^<>]+>\s*)*<tr\b)",
     re.IGNORECASE | re.DOTALL,
 )
 _MARKUP_SUFFIXES = (".xls", ".htm", ".html", ".xml", ".mht")

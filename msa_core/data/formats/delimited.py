@@ -26,6 +26,8 @@ from msa_core.errors import Message, MsaError
 _SEPARATORS = (",", "\t", ";", "|")
 _NO_SEPARATOR = "\uffff"
 _HEAD_CHARACTERS = 2**18
+# A code fence, and the Ctrl-Z with which Windows' "copy" ends the files that it joins.
+_NO_ROW = ("```", "\x1a")
 _SHIFTED = "cells that seem shifted into the wrong columns"
 _QUOTE_TEXT = "If text there holds a separator or a line break, put it in double quotes."
 
@@ -203,11 +205,14 @@ def _rows(source: Source, shape: _Shape, text: int, text_is_last: bool, notes: l
         if not any(what in each for each in notes):
             notes.append(Message(f"Some rows have {what}; the first is on line {line_number():,}.", remedy))
 
+    def is_post(row: list[str]) -> bool:
+        return not (is_total_label(row[0]) or plain(row[0][:300]) in headings)
+
     def mended(row: list[str]) -> list[str] | None:
         content = "".join(row).strip()
         if width == 1 and len(row) == 1:  # An empty post is written as "", and a blank line is no row.
-            return row if record[0].strip() not in ("", "```") else None
-        if not content or content == "```":
+            return row if record[0].strip() not in ("", *_NO_ROW) else None
+        if not content or content in _NO_ROW:
             return None
         if len(row) > width and "".join(row[width:]).strip():
             if not text_is_last:
@@ -218,7 +223,7 @@ def _rows(source: Source, shape: _Shape, text: int, text_is_last: bool, notes: l
                 )
             note("separators in unquoted text, which were kept in the text")
             return [*row[: width - 1], separator.join(row[width - 1 :])]
-        if not (is_total_label(row[0]) or plain(row[0][:300]) in headings):
+        if is_post(row):
             if len(row) < width:
                 note("fewer cells than the header", _QUOTE_TEXT)
             elif (len(row) > max(width, shape.usual_width) and not text_is_last) or (
@@ -231,7 +236,7 @@ def _rows(source: Source, shape: _Shape, text: int, text_is_last: bool, notes: l
         """Catch a stray quotation mark that a later one closes, which hides the rows between the two."""
         if record[-1].count(separator) != width - 1:
             return
-        rows = [line.rstrip("\r\n").split(separator) for line in record if line.strip()]
+        rows = [line.rstrip("\r\n").split(separator, width - 1) for line in record if line.strip()]
         if len(rows) > 1 and all(len(row) == width for row in rows):
             alike = are_alike(rows)
             if alike and separator not in ",;":
@@ -250,10 +255,10 @@ def _rows(source: Source, shape: _Shape, text: int, text_is_last: bool, notes: l
             for row in reader:
                 if len(record) > 1 and (width > 1 or doubts_quotes):
                     check_quoted_lines()
-                if is_shifted and len(row) == width and is_shifted(row, record[0]):
+                if is_shifted and len(row) == width and is_shifted(row, record[0]) and is_post(row):
                     note(_SHIFTED, _QUOTE_TEXT)
                     is_shifted = None
-                if len(row) == width and is_usual(row[0]) and (width > 1 or row[0].strip() != "```"):
+                if len(row) == width and is_usual(row[0]) and (width > 1 or row[0].strip() not in _NO_ROW):
                     yield row
                 elif (fixed := mended(row)) is not None:
                     yield fixed

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice, repeat
 
 from msa_core.data.names import NAMES, plain
-from msa_core.data.options import ReadOptions
+from msa_core.data.options import ReadOptions, listed
 from msa_core.data.sheet import Row, Sheet, unique_names
 from msa_core.data.source import START_CHARACTERS, Source
-from msa_core.errors import MsaError
+from msa_core.errors import Message, MsaError
 
 _QUOTED_ROW = r'"(?:[^"\r]|"")*+"(?:\r\n|\Z)'
 _EXCEL_ROWS = re.compile(rf'(?:{_QUOTED_ROW}|[^"\r\n]*+\r\n)*+')
@@ -29,6 +29,9 @@ def read(source: Source, keep_blank: bool, options: ReadOptions = ReadOptions())
     quoted = _is_quoted(start, has_header or str(source.encoding).lower().startswith("utf-16"))
     if quoted:
         notes.append("Removed the quotation marks that a spreadsheet puts around a cell.")
+    if quoted and not has_header:
+        cause = f"Took the first line, {listed([first])}, as a post."
+        notes.append(Message(cause, "If it is the header, name it as the text column.", "--text-column"))
 
     def rows() -> Iterator[Row]:
         blank = 0

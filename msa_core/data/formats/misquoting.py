@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from msa_core.data.numbers import is_gap
+from msa_core.data.time_spellings import is_relative
 
 _NUMBER_OR_DATE = re.compile(r"-?\d[\d :./+TZ-]*")
 _FIELD_KINDS = (_NUMBER_OR_DATE, re.compile(r"@?[A-Za-z][\w-]+|[^\W\d]{2,5}"))
@@ -25,7 +26,9 @@ def are_alike(rows: list[list[str]]) -> bool:
 
 def is_stray_text(cell: str) -> bool:
     """Return whether a cell in a column of numbers is the rest of a broken post."""
-    return letters(cell) > 1 and not is_gap(cell) and not re.search(r"\d{3}|^\S*\d\S*$", cell)
+    if is_gap(cell) or is_relative(cell.lower()):
+        return False
+    return letters(cell) > 1 and not re.search(r"\d{3}|^\S*\d\S*$", cell)
 
 
 def shift_test(body: list[list[str]], text: int, separator: str) -> Callable[[list[str], str], bool] | None:

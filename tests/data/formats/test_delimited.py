@@ -202,3 +202,13 @@ def test_one_column_that_excel_saved_as_text_loses_its_header_and_quotes(encodin
 )
 def test_quotes_that_a_person_typed_in_a_text_file_stay(posts):
     assert cells(read("\r\n".join(posts).encode("utf-16"), "posts.txt")) == posts
+
+
+def test_a_stray_quote_is_told_though_a_row_within_it_has_a_comma():
+    table = read('id,text\n1,"fine day\n2,wet, cold day\n3,a rain of 2"\n')
+    assert "look like rows; the first is on line 2" in table.notes[0]
+
+
+def test_a_piece_of_a_web_page_is_refused():
+    with pytest.raises(MsaError, match="web page"):
+        read('<div class="grid"><table>\n<tr><td>text</td></tr>\n<tr><td>Too loud</td></tr></table></div>')
