@@ -56,7 +56,7 @@ def stored_addition(
     if earlier is None:
         posts = posts.assign(key=distinct_keys(posts["key"].to_numpy()), known=False)
     else:
-        posts["known"] = known_posts(posts, _earlier_keys(project, earlier, posts))
+        posts["known"] = known_posts(posts, _earlier_keys(project, earlier, posts, table.layout))
     if number is None:
         number = project.last_number = project.last_number + 1
     now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -139,11 +139,15 @@ def _exact_type(arrow_type: pa.DataType) -> pd.ArrowDtype | None:
     return pd.ArrowDtype(arrow_type) if any(kind(arrow_type) for kind in kinds) else None
 
 
-def _earlier_keys(project: Project, earlier: Sequence[Addition], posts: pd.DataFrame) -> pd.DataFrame:
-    """Return the keys of the earlier posts that could match these."""
+def _earlier_keys(
+    project: Project, earlier: Sequence[Addition], posts: pd.DataFrame, layout: str | None
+) -> pd.DataFrame:
+    """Return the keys of the earlier posts that could match these. Each layout has ids of its own."""
     parts = [posts[KEY_COLUMNS].iloc[:0]]
     for addition in earlier:
         keys = read_table(project, project.file(addition.posts_file), KEY_COLUMNS).to_pandas()
+        if addition.layout != layout:
+            keys["id_key"] = np.uint64(0)
         parts.append(keys[keys["key"].isin(posts["key"]) | keys["content_key"].isin(posts["content_key"])])
     return pd.concat(parts)
 
@@ -152,7 +156,7 @@ def _recounted(project: Project, earlier: list[Addition], later: list[Addition])
     """Return both lists as one, with each later export's known posts decided again."""
     for addition in later:
         posts = read_table(project, project.file(addition.posts_file)).to_pandas()
-        known = known_posts(posts, _earlier_keys(project, earlier, posts))
+        known = known_posts(posts, _earlier_keys(project, earlier, posts, addition.layout))
         same = (known == posts["known"]).all()
         earlier = [*earlier, addition if same else _with_posts(project, addition, posts.assign(known=known))]
     return earlier

@@ -17,6 +17,9 @@ from tests.projects.made import export, project_of, week
 TEN = range(10)
 TOKYO = [time.tz_convert("Asia/Tokyo").isoformat() for time in pd.to_datetime(week(TEN)["time"])]
 ROW_NUMBERS = range(1, 11)
+BRANDWATCH = week(range(6, 16), id=[f"resource{n}" for n in TEN], **{"Page Type": "twitter"}).rename(
+    columns={"id": "Resource Id", "text": "Full Text", "time": "Date", "brand": "Query Name"}
+)
 
 
 def counts(project, frame):
@@ -39,6 +42,8 @@ def counts(project, frame):
         (week(TEN, id=None), week(TEN, id=None, author="someone else"), 0),
         (week(TEN), week(TEN, id=None, brand=None, time=TOKYO, author=[f"@User{n}" for n in TEN]), 10),
         (week(TEN, id=None), week(TEN), 10),
+        (week(TEN), BRANDWATCH, 4),
+        (BRANDWATCH, week(TEN), 4),
         (week(TEN, id=None), week(TEN, id=None).replace({"text": {" ": "  "}}, regex=True), 10),
     ],
 )
