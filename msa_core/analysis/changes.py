@@ -67,8 +67,8 @@ def contributions(view: View, kind: str, before: Span, after: Span) -> pd.DataFr
     """Split the change in net sentiment into each group's ``mix`` and ``opinion``, which sum to it.
 
     This is Kitagawa's decomposition. A group's usual net sentiment is pooled over both spans, so that a
-    newcomer counts as mix. Posts outside the largest groups are one more group, named "". Posts whose theme
-    is not known yet are left out.
+    newcomer counts as mix. Posts outside the largest groups are one more group, named "". Posts whose group
+    is not known are left out.
     """
     sides, wholes = _sides(view, kind, before, after)
     for side, whole in zip(sides, wholes, strict=True):

@@ -35,7 +35,9 @@ _SITES = {
     "douyin.com": "Douyin", "xiaohongshu.com": "Xiaohongshu", "bilibili.com": "Bilibili",
     "zhihu.com": "Zhihu", "linkedin.com": "LinkedIn",
 }  # fmt: skip
-_KNOWN = {*_SITES, *(name.lower() for name in _SITES.values()), "twitter", "微博", "小红书", "抖音"}
+_OTHER_NAMES = {"twitter": "X", "微博": "Weibo", "小红书": "Xiaohongshu", "抖音": "Douyin"}
+PLATFORM_ALIASES = {alias: name.lower() for alias, name in (_SITES | _OTHER_NAMES).items()}
+_KNOWN = {*PLATFORM_ALIASES, *PLATFORM_ALIASES.values()}
 
 
 def platforms(original: pd.DataFrame, urls: pd.Series) -> pd.Series:

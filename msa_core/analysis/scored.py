@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from msa_core.analysis import matching
-from msa_core.analysis.dimensions import NO_THEME, TOWARD, platforms
+from msa_core.analysis.dimensions import NO_THEME, PLATFORM_ALIASES, TOWARD, platforms
 from msa_core.analysis.draws import Answer, Audit
 from msa_core.analysis.drivers import PhraseIndex
 from msa_core.analysis.rules import Rule, set_aside_by
@@ -64,7 +64,7 @@ class Analysis:
         posts = posts.join(self.results.drop(columns="model"))
         posts["text"] = posts["text"].fillna("")
         platform = source["platform"] if "platform" in source else platforms(self.original, posts["url"])
-        posts["platform"] = _one_spelling(platform.astype("str"))[0]
+        posts["platform"] = _one_spelling(platform.astype("str"), PLATFORM_ALIASES)[0]
         posts["topic"] = posts["brand"] = _one_spelling(posts["topic"])[0]
         posts["author"], posts["author_code"] = _one_spelling(posts["author"])
         given = source.reindex(columns=[*WEIGHTS, "time"])
@@ -217,10 +217,10 @@ def _repeats(keys: pd.DataFrame) -> Array:
     return pd.factorize(repeat)[0]
 
 
-def _one_spelling(names: pd.Series) -> tuple[pd.Series, Array]:
-    """Merge names that differ only in letter case, under the commonest spelling, and number them."""
+def _one_spelling(names: pd.Series, aliases: Mapping[str, str] | None = None) -> tuple[pd.Series, Array]:
+    """Merge aliases and names that differ only in letter case, under the commonest, and number them."""
     codes, spellings = names.factorize()
-    merged, distinct = spellings.str.lower().factorize()
+    merged, distinct = spellings.str.lower().to_series().replace(aliases or {}).factorize()
     if len(distinct) == len(spellings):
         return names, codes
     order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")

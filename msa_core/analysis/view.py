@@ -12,7 +12,7 @@ import pandas as pd
 
 from msa_core.analysis import matching
 from msa_core.analysis.dependence import with_voices
-from msa_core.analysis.dimensions import DIMENSIONS, MAX_GROUPS, NO_THEME, TOWARD
+from msa_core.analysis.dimensions import DIMENSIONS, EXCLUSIVE, MAX_GROUPS, NO_THEME, TOWARD
 from msa_core.analysis.draws import Sample
 from msa_core.analysis.estimates import estimates, totals
 from msa_core.analysis.periods import TwoPeriods, local_times
@@ -210,17 +210,26 @@ class View:
         With ``whole``, they are one row for all that :meth:`read` gives.
         """
         kinds = [kind] if kind and not whole else []
-        partly = whole and kind == "theme" and self.posts["theme"].hasnans
-        key = (*kinds, start, end, partly)
+        partly = [kind] if kind and whole and self._unknown(kind).any() else []
+        key = (*kinds, start, end, *partly)
         if key not in self._totals:
-            posts = self.read(["theme"]) if partly else self.members(*kinds)
+            posts = self.read(partly) if partly else self.members(*kinds)
             self._totals[key] = totals(between(posts, start, end), kinds)
         return self._totals[key]
 
     def read(self, kinds: Sequence[str]) -> pd.DataFrame:
-        """Return the posts that a group's share is of: all, but for those with no theme assigned yet."""
-        partly = "theme" in kinds and self.posts["theme"].hasnans
-        return self.members()[self.posts["theme"].notna()] if partly else self.members()
+        """Return the posts that a group's share is of: all, but for those whose group is not known."""
+        unknown = np.any([self._unknown(kind) for kind in kinds], axis=0)
+        return self.members()[~unknown] if unknown.any() else self.members()
+
+    def _unknown(self, kind: str) -> np.ndarray:
+        """Return which posts have no theme assigned yet, or come from an export that names no such group."""
+        if kind not in EXCLUSIVE or self.sizes(kind).sum() == len(self.posts):
+            return np.zeros(len(self.posts), bool)
+        if kind == "theme":
+            return self.posts[kind].isna().to_numpy()
+        naming = self.everything["addition"][self.everything[kind].notna()].unique()
+        return ~self.posts["addition"].isin(naming).to_numpy()
 
     def _resolved(self, kind: str) -> str:
         return kind if kind != "topic" else "keyword" if self.settings.keywords else "brand"

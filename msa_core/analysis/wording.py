@@ -232,7 +232,7 @@ def verdict(p: float) -> str:
 
 def share_name(share: float) -> str:
     """Format a share as a whole percentage that never rounds something to nothing."""
-    return NONE if pd.isna(share) else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return NONE if pd.isna(share) else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def trend_words(row: Row, share_moved: bool, net_moved: bool) -> str:
@@ -276,8 +276,9 @@ def view_notes(view: View) -> list[str]:
         notes.append(f"{cause}, these tell as much as {counted(round(size), 'independent post')}.")
     if checked := int(posts["checked"].sum()):
         notes.append(f"For {counted(checked)} the answer given in Review counts, not the model's.")
-    if "theme" in view.dimensions and (read := int(posts["theme"].count())) < _NOTABLY_FEWER * len(posts):
-        notes.append(f"Themes are counted in {read:,} of the posts.")
+    for kind in view.dimensions:
+        if (read := len(view.read([kind]))) < _NOTABLY_FEWER * len(posts):
+            notes.append(f"{HEADINGS[kind]}s are counted in {read:,} of the posts.")
     return [note for note in notes if note]
 
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from msa_core.analysis.changes import contributions, period_change
+from msa_core.analysis.figures import breakdown
 from msa_core.analysis.findings import key_findings
 from msa_core.analysis.timeline import Timeline
 from msa_core.analysis.view import View
@@ -94,3 +95,14 @@ def test_a_fall_that_every_group_shares_names_none():
     view = View(joined(crowd(rng, 900, GLAD, (0, 7)), crowd(rng, 900, ANGRY, (7, 14))))
     (split,) = period_change(view).reasons
     assert split.sentence.startswith("In all, the changed mix of brands made")
+
+
+@pytest.mark.parametrize("earlier", [None, "Twitter"])
+def test_exports_that_name_a_platform_otherwise_or_not_at_all_make_no_reason(earlier):
+    rng = np.random.default_rng(0)
+    first = crowd(rng, 300, GLAD, (0, 7), addition=1, platform=earlier)
+    view = View(joined(first, crowd(rng, 300, ANGRY, (7, 14), addition=2, platform="X")))
+    assert not any(
+        "platform" in each.sentence or " on " in each.sentence for each in period_change(view).reasons
+    )
+    assert breakdown(view, "platform")["trend"].str.startswith("Share").tolist() == [False]
