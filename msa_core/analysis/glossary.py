@@ -51,6 +51,12 @@ def gloss_word(word: str, lang: str) -> str:
     return senses.english("".join(tokens), lang) or gloss_phrase(tokens, lang)
 
 
+def whole_gloss(phrase: str, lang: str) -> str:
+    """Return :func:`gloss_word`'s English only if every word has one, since half a gloss misleads."""
+    english = gloss_word(phrase, lang)
+    return "" if "?" in english else english
+
+
 def glossed(text: str, lang: str) -> list[tuple[str, str]]:
     """Cut a post into stretches that join to the whole, each with its English gloss or an empty one."""
     if lang not in PACKAGED:

@@ -36,7 +36,7 @@ def read_meaning(
     from msa_core import themes as finder
 
     posts = analysis.posts.iloc[rows]
-    if vectors.any(axis=1).sum() < finder.MIN_POSTS:
+    if not finder.enough_posts(posts["text"].iloc[finder.sample_rows(posts)]):
         return
     found = finder.find_themes(posts, vectors, ignore=ignore, report=part(report, 0.9, 1))
     names, assigned = np.full(len(analysis.posts), None), np.zeros(len(analysis.posts), bool)

@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from msa_core.analysis import wording
+from msa_core.analysis.view import View
 
 CLEAREST = "Clearest first"
+_CANDIDATES = 30
 _ORDERS = {
     CLEAREST: ("confidence", False),
     "Newest first": ("when", False),
@@ -32,6 +34,17 @@ def ordered(posts: pd.DataFrame, order: str = CLEAREST) -> pd.Index:
         place = posts.groupby("lang")[column].rank(method="first", ascending=False, pct=True)
         return (place + posts["repeat"].duplicated()).sort_values(kind="stable").index
     return posts[column].sort_values(ascending=ascending, kind="stable").index
+
+
+def typical(view: View, theme: str) -> pd.DataFrame:
+    """Return a theme's most typical scored posts in the view, one of each language before any second."""
+    posts = view.within(view.posts[["theme", "score", "lang", "confidence", "repeat"]], "theme", theme)
+    posts = posts[posts["score"].notna()]
+    known = [row for row in view.analysis.typical_rows.get(theme, ()) if row in posts.index]
+    ranked = view.posts.loc[list(dict.fromkeys([*known, *ordered(posts)[:_CANDIDATES]]))]
+    main = posts["lang"].value_counts(normalize=True).loc[lambda shares: shares >= 0.1].index
+    leading = ~ranked["lang"].duplicated() & ranked["lang"].isin(main)
+    return pd.concat([ranked[leading], ranked[~leading]]).drop_duplicates("repeat")
 
 
 def post_link(url: object) -> str:

@@ -119,12 +119,16 @@ def command(
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # Or Python looks through every object for cycles as it exits.
     from msa_core.analysis.view import View
-    from msa_core.analysis.wording import counted
+    from msa_core.analysis.wording import counted, settings_sentences
     from msa_core.projects.opening import open_posts
     from msa_core.reports.content import Report
 
     flags = _settings(filters)
-    opened = open_posts(file, reading, model if _given("model") else None, terminal_reporter())
+    themes = bool(flags.get("themes") or (output and not no_themes))
+    # What --clean sets aside is no rule of a project's, so themes that are found without it are not kept.
+    opened = open_posts(
+        file, reading, model if _given("model") else None, terminal_reporter(), themes and not clean
+    )
     analysis, settings = opened.analysis, replace(opened.settings.separated(), **flags)
     if flags.keys() & {"first_day", "last_day", "periods"} and not analysis.has("time"):
         raise MsaError(
@@ -137,13 +141,16 @@ def command(
         _audit(opened, audit_column, reading.label_map)
     translator = _translator(analysis.posts["lang"]) if translate and output else None
     settings, names = _read_targets(analysis, settings, targets)
-    themes = bool(settings.themes or (output and not no_themes)) and not analysis.has("theme")
+    themes = bool(themes or settings.themes) and not analysis.has("theme")
     if themes or ((settings.emotions or (output and with_emotions)) and not analysis.has("emotion")):
         _read_meaning(analysis, settings, themes, names)
     if "themes" in flags:
         settings = replace(settings, themes=_among(settings.themes, _groups(analysis, "theme"), "theme"))
     if no_themes and not settings.themes:
         analysis.apply_themes([None] * len(analysis.posts))
+    own, applied = (settings_sentences(replace(each, keywords={})) for each in (opened.settings, settings))
+    if saved := [each for each in own if each in applied]:
+        print_notes([f"The project's filters apply, until they are cleared on Analyse. {'; '.join(saved)}."])
     view = View(analysis, settings)
     report = Report(view, translator)
     if audit_column is not None and report.scored and not report.headline.corrected:

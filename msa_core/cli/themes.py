@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Find the themes in a file, a data set or a project, with no keywords given.
 
-    A project gives its saved themes, unless --count, --encoder or --ignore asks for new ones.
+    A project keeps its first themes and gives those, unless --count, --encoder or --ignore asks for others.
     """
     if output is not None:
         _check_output(Path(file), output)

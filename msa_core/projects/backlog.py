@@ -20,8 +20,7 @@ from msa_core.projects.catalogue import project_with_id
 from msa_core.projects.parquet import TEXT_KEY
 from msa_core.projects.scoring import model_gone, own_model, pieces, score_posts, scores, use_model, waiting
 from msa_core.projects.store import Project
-from msa_core.themes import MIN_POSTS, SAMPLE_POSTS
-from msa_core.themes.sample import distinct_rows
+from msa_core.themes import SAMPLE_POSTS, enough_posts
 
 TASK = "project"
 _COLUMNS = ["text", "lang", "topic", "key", TEXT_KEY]
@@ -157,5 +156,4 @@ def _enough_for_themes(project: Project, posts: pd.DataFrame) -> bool:
     """Return whether the themes' sample has enough different posts, of those that are or may be scored."""
     sample = theming.theme_sample(posts)
     said, found = scores(project).lookup(sample[TEXT_KEY].to_numpy(), ["sentiment"])
-    readable = sample["text"][~found | said["sentiment"].is_valid().to_numpy()]
-    return len(distinct_rows(readable.fillna("").str.slice(0, 300).tolist())) >= MIN_POSTS
+    return enough_posts(sample["text"][~found | said["sentiment"].is_valid().to_numpy()])

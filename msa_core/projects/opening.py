@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msa_core.analysis.meaning import SAMPLE_POSTS
 from msa_core.analysis.scored import Analysis, analyse
 from msa_core.analysis.view import Settings
 from msa_core.data import PostTable, ReadOptions
@@ -38,11 +39,16 @@ class Opened:
 
 
 def open_posts(
-    file: str, reading: ReadOptions | None = None, model: str | None = None, report: Reporter = silent
+    file: str,
+    reading: ReadOptions | None = None,
+    model: str | None = None,
+    report: Reporter = silent,
+    themes: bool = False,
 ) -> Opened:
     """Score the file or data set of this name, else open the project, with the stored corrections applied.
 
     ``model`` defaults to ``starter``, or to a project's own. Another one does not become the project's.
+    With ``themes``, a project that has none finds and keeps them, unless it is too large to read whole.
     """
     project = _project_named(file, reading)
     if project is None:
@@ -51,8 +57,9 @@ def open_posts(
         analysis.apply_corrections(stored_corrections())
         return Opened(analysis, Settings(), scorer)
     chosen, posts = load_model(model) if model else own_model(project), read_posts(project)
-    if project.themes or project.targets:
-        finish(project, chosen, report, find=False)
+    find = themes and project.posts <= SAMPLE_POSTS
+    if project.themes or project.targets or find:
+        finish(project, chosen, report, find)
     if chosen:
         score(project, chosen, posts, report)
     elif not scores(project).has(posts[TEXT_KEY].to_numpy()).all():

@@ -116,9 +116,9 @@ def theme_ids(project: Project, keys: Array) -> tuple[Array, Array]:
 def saved_themes(
     project: Project, posts: pd.DataFrame, report: Reporter = silent
 ) -> tuple[ThemeSet, Array] | None:
-    """Return the project's themes and the id of each post's, assigning where needed; None if it has none."""
+    """Return the project's themes and the id of each post's, finding and assigning them where needed."""
     if not project.themes:
-        return None
+        find_themes(project, posts, report=report, first=True)
     refresh_themes(project)
     assign_themes(project, posts, report)
     themes = stored_themes(project)

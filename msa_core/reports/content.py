@@ -14,11 +14,13 @@ from msa_core import __version__
 from msa_core.analysis import cleanup, emotions, figures, findings, quoting, wording
 from msa_core.analysis.changes import PeriodChange, period_change
 from msa_core.analysis.dimensions import NO_THEME
+from msa_core.analysis.glossary import gloss_line, whole_gloss
 from msa_core.analysis.scored import extra_columns
 from msa_core.analysis.timeline import Timeline
 from msa_core.analysis.view import View
 from msa_core.labels import SENTIMENTS
 
+# It gives None for a post that it cannot translate.
 Translate = Callable[[Sequence[str], Sequence[str]], Sequence[str | None]]
 POST_CHARACTERS = 600
 TYPICAL_POSTS = 3
@@ -46,7 +48,7 @@ METHOD = {
 
 @dataclass(frozen=True)
 class Quote:
-    """A quoted post. ``english`` is its translation, if one was asked for."""
+    """A quoted post. ``english`` is its translation or glosses, marked as such, if that was asked for."""
 
     text: str
     lang: str
@@ -167,13 +169,12 @@ class Report:
         for row in self.groups["theme"].to_dict("records") if "theme" in self.groups else ():
             if (name := row["theme"]) != NO_THEME:
                 phrases = {
-                    lang: list(own[:THEME_PHRASES])
+                    lang: [_glossed(phrase, lang) for phrase in own[:THEME_PHRASES]]
                     for lang, own in analysis.theme_phrases.get(name, {}).items()
                     if own
                 }
-                stories.append(
-                    ThemeStory(name, row, phrases, self.quotes(self._typical(name), TYPICAL_POSTS, False))
-                )
+                quotes = self.quotes(quoting.typical(self.view, name), TYPICAL_POSTS, False)
+                stories.append(ThemeStory(name, row, phrases, quotes))
         return stories
 
     @cached_property
@@ -200,7 +201,7 @@ class Report:
         return [
             Quote(
                 text, post["lang"], post["sentiment"], quoting.byline(post), quoting.post_link(post["url"]),
-                translated if translated and translated != text else "",
+                _english(text, post["lang"], translated),
             )
             for post, text, translated in zip(rows, texts, english, strict=True)
         ]  # fmt: skip
@@ -209,12 +210,12 @@ class Report:
         """Quote the posts that most clearly have a sentiment."""
         return self.quotes(self.view.group("sentiment", sentiment), limit)
 
-    def _typical(self, theme: str) -> pd.DataFrame:
-        """Return a theme's most typical scored posts in the view, one of each language before any second."""
-        posts = self.view.group("theme", theme)
-        posts = posts[posts["score"].notna()]
-        known = [row for row in self.view.analysis.typical_rows.get(theme, ()) if row in posts.index]
-        ranked = posts.loc[list(dict.fromkeys([*known, *quoting.ordered(posts)[: 10 * TYPICAL_POSTS]]))]
-        main = posts["lang"].value_counts(normalize=True).loc[lambda shares: shares >= 0.1].index
-        leading = ~ranked["lang"].duplicated() & ranked["lang"].isin(main)
-        return pd.concat([ranked[leading], ranked[~leading]])
+
+def _glossed(phrase: str, lang: str) -> str:
+    return f"{phrase} ({english})" if (english := whole_gloss(phrase, lang)) else phrase
+
+
+def _english(text: str, lang: str, translated: str | None) -> str:
+    if translated is None:
+        return f"Word by word: {line}" if (line := gloss_line(text, lang)) else ""
+    return f"Machine translation: {translated}" if translated not in ("", text) else ""

@@ -65,6 +65,7 @@ def _findings(deck: Deck, report: Report) -> None:
     pages: list[list[Line]] = []
     for finding in report.findings:
         lines = [Line(finding.sentence, 18, True, space=14)]
+        lines += [Line(wording.LANGUAGE_HINT, 15, colour=GREY, space=3)] * (finding.about == "lang")
         lines += [Line(reason.sentence, 15, space=3, bullet=True) for reason in finding.reasons]
         if not pages or len(pages[-1]) + len(lines) > 11:
             pages.append([])

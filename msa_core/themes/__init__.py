@@ -3,7 +3,16 @@
 from msa_core.themes.editing import add, fewer, hide, merge, more, recount, rename, split
 from msa_core.themes.emergence import Emerging, adopt, emerging
 from msa_core.themes.encoders import DEFAULT_ENCODER, HUB_ENCODER, Encoder, load_encoder
-from msa_core.themes.finding import MAX_THEMES, MIN_POSTS, Steps, assign, find_themes, refreshed, typical
+from msa_core.themes.finding import (
+    MAX_THEMES,
+    MIN_POSTS,
+    Steps,
+    assign,
+    enough_posts,
+    find_themes,
+    refreshed,
+    typical,
+)
 from msa_core.themes.sample import SAMPLE_POSTS, sample_rows
 from msa_core.themes.theme_set import NO_THEME, Theme, ThemeSet, load_themes, save_themes
 
@@ -23,6 +32,7 @@ __all__ = [
     "adopt",
     "assign",
     "emerging",
+    "enough_posts",
     "fewer",
     "find_themes",
     "hide",

@@ -208,11 +208,16 @@ def checked_vectors(posts: pd.DataFrame, vectors: Array) -> Array:
     return vectors
 
 
+def enough_posts(texts: pd.Series) -> bool:
+    """Return whether a sample has enough different posts with words to find themes in."""
+    return len(distinct_rows(texts.fillna("").str.slice(0, 300).tolist())) >= MIN_POSTS
+
+
 def check_count(count: int | None, posts: int) -> None:
     """Refuse a number of themes that this many distinct posts cannot make."""
     different = f"{posts:,} different post{'s' * (posts != 1)} with words"
     if not posts or (count is None and posts < MIN_POSTS):
-        raise MsaError(f"Themes need {MIN_POSTS} posts, and there are only {different}.", "Take more posts.")
+        raise MsaError(f"Themes need {MIN_POSTS} posts, and these have only {different}.", "Take more posts.")
     if count is not None and not 1 <= count <= min(posts, MAX_THEMES):
         raise MsaError(
             f"{count:,} themes cannot be made of {different}.",

@@ -60,7 +60,7 @@ class Describer:
             scores = {
                 phrase: _telling(posts, overall[phrase], size, total) * len(phrase) ** 0.5 * weight
                 for phrase, posts in own.items()
-                if posts >= min(2, size - 1) and (weight := _phrase_weight(phrase, lang))
+                if posts >= min(2, len(rows) - 1) and (weight := _phrase_weight(phrase, lang))
             }
             chosen: list[Phrase] = []
             for phrase in sorted(scores, key=lambda phrase: (-scores[phrase], phrase)):

@@ -5,6 +5,9 @@ import pytest
 
 from msa_core.analysis import translation
 from msa_core.paths import ASSETS
+from msa_core.projects.choices import save_settings
+from msa_core.projects.store import read_project
+from tests.projects.made import about
 
 SAMPLE = ASSETS / "sample.csv"
 POSTS = """Tweet;Brand;Date
@@ -159,4 +162,18 @@ def test_translation_tells_its_download_first_and_leaves_rare_languages(msa, tmp
     monkeypatch.setattr(translation, "translate", lambda texts, langs: [f"from {lang}" for lang in langs])
     result = msa("report", SAMPLE, "-o", tmp_path / "out.html", "--no-themes", "--translate")
     assert "600 MB" in result.stderr and sorted(asked) == ["en", "ja", "zh"]
-    assert "Machine translation:</small> from ja" in (tmp_path / "out.html").read_text("utf-8")
+    assert "Machine translation: from ja" in (tmp_path / "out.html").read_text("utf-8")
+
+
+def test_copies_of_too_few_posts_for_themes_are_still_reported(msa, posts, tmp_path):
+    posts.write_text("text\n" + "I love it\nAwful queue\n" * 20)
+    assert msa("report", posts, "-o", tmp_path / "out.xlsx").exit_code == 0
+
+
+def test_a_project_keeps_its_reports_themes_and_its_saved_filters_are_told(msa, posts, tmp_path):
+    about("bags", "food")[:30].to_csv(posts, index=False)
+    msa("project", "add", "weekly", posts)
+    save_settings(read_project("weekly"), {}, {"search": "luggage", "brands": ["Acme"]})
+    told = msa("report", "weekly", "-o", tmp_path / "out.xlsx", "--topic", "Zenith").stderr
+    assert "Search: luggage" in told and "Acme" not in told
+    assert read_project("weekly").themes

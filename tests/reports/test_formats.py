@@ -134,3 +134,8 @@ def test_another_formats_extension_is_refused():
     for suffix in (".docx", ".pdf", ".csv", ".xls"):
         with pytest.raises(MsaError, match=r"End the name in \.html, \.pptx or \.xlsx"):
             checked_suffix(suffix)
+
+
+def test_with_no_translation_quotes_and_phrases_are_glossed(view):
+    text = words(report_bytes(view, ".pptx", translate=lambda texts, _: [None] * len(texts)), ".pptx")
+    assert "Word by word: 最高 (" in text and "荷物 (" in text and "Machine translation" not in text

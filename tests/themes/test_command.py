@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from msa_core import themes
 from msa_core.cli import main
 from msa_core.projects import theming
-from msa_core.projects.additions import read_posts
 from msa_core.projects.catalogue import find_project
 from msa_core.themes import sample
 from tests.themes.made import ENCODER, KNOWN, MeanOfWords, subjects_of
@@ -83,7 +82,7 @@ def test_a_project_gives_new_themes_from_the_shipped_encoder_and_then_its_saved_
 
     project = find_project("trip")
     assert not project.themes
-    theming.find_themes(project, read_posts(project))
+    assert told("themes", "trip") and find_project("trip").themes
     theming.edit_themes(
         project, lambda found: themes.hide(themes.rename(found, 0, "Mine"), 1), regroups=False
     )

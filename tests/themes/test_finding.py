@@ -220,3 +220,8 @@ def test_a_hub_encoder_finds_themes_and_names_spanish_ones_in_english():
     found = find_themes(posts, encoder=themes.HUB_ENCODER, count=2)
     assert subjects_of(posts, assign(found, posts)) == [["food"], ["luggage"]]
     assert any(word in found[assign(found, posts)[0]].name.lower() for word in ("luggage", "bag", "suitcase"))
+
+
+def test_one_post_in_a_language_gives_no_telling_phrases():
+    posts = pd.concat([posts_about(langs=["en"]), posts_about(["food"], ["zh"], 1)])
+    assert all(set(theme.phrases) == {"en"} for theme in find_themes(posts, count=4, encoder=ENCODER).themes)
