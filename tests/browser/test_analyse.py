@@ -93,10 +93,16 @@ def test_the_sample_goes_from_a_cell_and_a_lasso_to_its_posts_and_to_the_downloa
     report = downloaded(page, "Web page", tmp_path)
     page.keyboard.press("Escape")
 
-    page.get_by_role("button", name="Clear", exact=True).click()
+    page.get_by_role("button", name="More").first.click()
+    page.get_by_text("Count retweets and copies once").click()
+    expect(page.get_by_text("copies: counted once")).to_be_visible()
+    page.keyboard.press("Escape")
+    (clear := page.get_by_role("button", name="Clear", exact=True)).click()
+    expect(clear).to_have_count(0)
     choose(page, "Themes")
     choose(page, "Map")
     expect(page.get_by_text("Near posts mean much the same")).to_be_visible()
+    expect(clear).to_have_count(0)  # What was cleared under More has not come back.
     page.get_by_role("button", name="Cancel").click()  # UMAP would hold a core for the other tests.
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     box = page.locator(".js-plotly-plot .nsewdrag").bounding_box()

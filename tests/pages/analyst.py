@@ -62,6 +62,14 @@ def click(app, label):
     return ran(named(app.button, label).click())
 
 
+def set_under_more(app, kind, name, value):
+    """Open More, and set the filter that is a widget of this kind."""
+    app.session_state["analyse.more"] = True
+    widget = getattr(ran(app), kind)(key=f"analyse.{name}").set_value(value)
+    app.session_state["analyse.more"] = True
+    return ran(widget)
+
+
 def go(app, page):
     return ran(app.switch_page(str(APP_ROOT / "pages" / f"{page}.py")))
 

@@ -5,12 +5,16 @@ import pytest
 
 from msa_core import jobs, library
 from msa_core.analysis import translation
+from msa_core.analysis.rules import Rule
 from msa_core.analysis.view import Settings
 from msa_core.models.compact.model import CompactModel
 from msa_core.projects import backlog
+from msa_core.projects.additions import add_export
 from msa_core.projects.catalogue import project_names
+from msa_core.projects.choices import add_rules
 from msa_core.projects.saving import save_analysis
 from msa_core.projects.store import read_project
+from msa_core.projects.theming import stored_themes
 from msa_core.workspace import Workspace
 from tests.analysis.made import analysis_of
 from tests.pages.analyst import (
@@ -24,10 +28,11 @@ from tests.pages.analyst import (
     named,
     ran,
     said,
+    set_under_more,
     study,
     table,
 )
-from tests.projects.made import about, week
+from tests.projects.made import about, export, week
 
 SECTIONS = ["Themes", "Breakdown", "Trend", "Posts", "Set-up", "Summary"]
 
@@ -84,7 +89,7 @@ def test_changing_a_column_keeps_the_filters_and_keyword_topics(app):
     project = read_project("study")
     assert project.posts == 125 and project.settings["keywords"] == {"flight": ["flight"]}
     assert app.multiselect(key="analyse.brands").value == ["Acme"]
-    ran(app.multiselect(key="analyse.topics").set_value(["flight"]))
+    set_under_more(app, "multiselect", "topics", ["flight"])
     assert all("someone" in card for card in cards(choose(app, "Section", "Posts"))) and len(cards(app)) == 5
 
 
@@ -188,13 +193,13 @@ def test_themes_are_renamed_hidden_found_within_a_filter_and_brought_back(app, o
         return [each.value for each in app.text_input if each.label == "Name" and each.value]
 
     first, *others = original = choose(app, "Section", "Themes") and names()
-    ran(app.multiselect(key="analyse.themes").set_value([first]))
+    set_under_more(app, "multiselect", "themes", [first])
     ran(named([each for each in app.text_input if each.value == first], "Name").set_value("**手荷物**"))
-    assert app.multiselect(key="analyse.themes").value == ["**手荷物**"]
+    assert "Themes: **手荷物**" in said(app)
     assert table(open_page("analyse"), "scorecard")[1][0] == "**手荷物**"
-    click(click(app, "Clear"), "Hide")
-    assert len(names()) == len(others) and "again" in said(app)
-    ran(app.pills(key="analyse.sentiments").set_value(["negative"]))
+    click(app, "Hide")
+    assert len(names()) == len(others) and "again" in said(app) and "Themes:" not in said(app)
+    set_under_more(app, "pills", "sentiments", ["negative"])
     assert "Found within Sentiment: negative" in said(click(app, "Find themes"))
     for _ in range(3):
         click(app, "Undo")
@@ -205,8 +210,9 @@ def test_themes_are_renamed_hidden_found_within_a_filter_and_brought_back(app, o
 
 def test_a_target_turns_every_figure_into_the_sentiment_toward_it(app):
     ran(named(choose(app, "Section", "Set-up").text_area, "One target").set_value("bags = luggage, suitcase"))
-    ran(app.selectbox(key="analyse.toward").set_value("bags"))
+    set_under_more(app, "selectbox", "toward", "bags")
     assert counted(choose(app, "Section", "Summary")) == 45 and figure(app, "Net").startswith("−")
+    assert "Scored by compact" in said(app) and "Use compact" not in said(app)
     assert all("toward bags" in card for card in cards(choose(app, "Section", "Posts")))
 
 
@@ -249,3 +255,15 @@ def test_a_translation_model_is_downloaded_only_after_its_size_is_told(open_page
     assert "Download 303 MB" in said(click(app, "See its size")) and not ready
     assert "&lt;i&gt;Awful" in cards(click(app, "Download 303 MB"))[0]
     assert "&lt;i&gt;Awful" in cards(go(app, "review"))[0]
+
+
+def test_posts_that_are_set_aside_are_neither_typical_nor_a_new_theme(app, starter):
+    project = read_project("study")
+    add_export(project, export(about("wifi", first=120).assign(author="bot")))
+    backlog.finish(project, starter)
+    assert "A new theme" in said(ran(app))
+    examples = [text for theme in stored_themes(project).themes for text in theme.examples]
+    add_rules(project, Rule.author("bot"), Rule.posts(examples))
+    assert "A new theme" not in said(ran(app))
+    listed = "".join(each.proto.body for each in choose(app, "Section", "Themes").get("html"))
+    assert "the airline" in listed and not any(text in listed for text in examples)

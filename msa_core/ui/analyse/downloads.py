@@ -29,8 +29,10 @@ def downloads(session: Session, view: View) -> None:
         if waiting:
             st.caption("Some posts are still being read, so their themes and emotions would be left out.")
         st.markdown("**The report**, with the figures that the page shows")
-        ready = any(map(translation.is_ready, group_names(session, "lang")))
-        english = ready and st.toggle("Translate the quoted posts", True)
+        langs = list(filter(translation.can_translate, group_names(session, "lang")))
+        wanted = session.state.english or any(map(translation.is_ready, langs))
+        hint = "Translated if that model is on this machine, and otherwise glossed word by word."
+        english = bool(langs) and st.toggle("Add English to the quoted posts", wanted, help=hint)
         with st.container(horizontal=True):
             for suffix, (label, mime) in FORMATS.items():
                 make = partial(report_bytes, view, suffix, session.model, _translated if english else None)

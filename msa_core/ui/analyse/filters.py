@@ -39,9 +39,13 @@ def filtered_view(session: Session) -> View | None:
         _choose(session, "lang", "langs")
         if analysis.has("time"):
             _days(session)
-        with st.popover("More", icon=":material/tune:"):
-            _more_filters(session)
-            _counting(session)
+        # A widget in a closed popover would miss a change, such as Clear, and send its old value back.
+        with st.popover("More", icon=":material/tune:", key=state.key("more"), on_change="rerun") as more:
+            if more.open:
+                _more_filters(session)
+                _counting(session)
+    if state.weight and not analysis.has(state.weight):
+        state.reset("weight")
     settings = state.settings(session.project)
     try:
         view = session.live.view(settings)
@@ -126,7 +130,6 @@ def _counting(session: Session) -> None:
     state, analysis = session.state, session.analysis
     st.toggle("Count retweets and copies once", **state.bind("fold"))
     weights = [None, *(name for name in WEIGHTS if analysis.has(name))]
-    binding = state.bind("weight", weights)
     if len(weights) > 1:
         st.selectbox(
             "Weight posts",
@@ -134,7 +137,7 @@ def _counting(session: Session) -> None:
             format_func=lambda name: f"By {name}" if name else "Equally",
             placeholder="Equally",
             help="A few big accounts can decide a weighted result, and its interval widens to show it.",
-            **binding,
+            **state.bind("weight", weights),
         )
     if analysis.has("time"):
         own = "UTC" if analysis.zoned else "As written in the file"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -85,23 +86,23 @@ def _box(
 
 def _offer(session: Session, keywords: Named, name: str) -> None:
     found = session.live.for_posts(f"equivalents of {name}", partial(equivalents, session.analysis, name))
-    fresh = {
-        (word, lang): count
-        for lang, words in found.items()
-        for word, count in words.items()
-        if word not in keywords[name]
-    }
+    fresh: dict[str, Counter[str]] = defaultdict(Counter)  # Japanese and Chinese share words.
+    for lang, words in found.items():
+        for word, count in words.items():
+            if word not in keywords[name]:
+                fresh[word][lang] = count
     if not found:
         st.caption(f"No equivalents of {literal(name)} are known. Add its translations to its line.")
     if not fresh:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Add to **{literal(name)}**:", width="content")
-        for (word, lang), count in fresh.items():
+        for word, counts in fresh.items():
+            lang = counts.most_common(1)[0][0]
             gloss = f" *{literal(english)}*" if lang != "en" and (english := gloss_word(word, lang)) else ""
             st.button(
-                f"{literal(word)}{gloss} :gray[{counted(count)}]",
-                f"add-{name}-{lang}-{word}",
+                f"{literal(word)}{gloss} :gray[{counted(counts.total())}]",
+                f"add-{name}-{word}",
                 on_click=choices.save_keywords,
                 args=(session.project, keywords, {**keywords, name: [*keywords[name], word]}),
             )

@@ -69,7 +69,7 @@ def scorecard(session: Session, view: View) -> None:
     notes = [
         basis_note(corrected),
         f"Grey ones rest on fewer than {MIN_TESTED} posts. Click any for its posts.",
-        wording.largest_note(view, kind, len(groups)),
+        wording.largest_note(view, kind, _MAX_ROWS),
         *(wording.largest_note(view, each, len(names)) for each, names in across.items()),
         "A gap between languages may be partly the model's error." if "lang" in across else "",
     ]

@@ -77,12 +77,13 @@ def _headline(session: Session, view: View, change: PeriodChange | None) -> Delt
     with st.container(gap="xxsmall", key="headline-notes"):
         aside = f" Set aside: {wording.counted(view.set_aside)}." if view.set_aside else ""
         sample = "The sample is model-written. " * session.is_sample
-        scored = f"{sample}Scored by {session.analysis.model_name}."
+        scored = f"{sample}Scored by {'compact' if view.settings.toward else session.analysis.model_name}."
         st.caption(literal(f"{scored} {headline.note}{aside} {session.project.zones_note}"))
         actions = st.container(horizontal=True, vertical_alignment="center")
     with actions:
         _review_link("Audit more" if headline.corrected else "Audit it", "fact_check", "Audit")
-        compact_offer(session)
+        if not view.settings.toward:
+            compact_offer(session)
         if notes := wording.view_notes(view):
             with st.popover(":primary[What is counted]", type="tertiary", icon=":material/info:"):
                 st.markdown("\n".join(f"- {literal(note)}" for note in notes))

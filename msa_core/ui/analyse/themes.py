@@ -8,18 +8,20 @@ from functools import partial
 from html import escape
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from msa_core import themes as theme_tools
-from msa_core.analysis import figures, tables, wording
+from msa_core.analysis import figures, quoting, tables, wording
 from msa_core.analysis.dimensions import NO_THEME
-from msa_core.analysis.glossary import gloss_word
+from msa_core.analysis.glossary import whole_gloss
 from msa_core.analysis.view import View
 from msa_core.languages import language_name
 from msa_core.projects import theming
 from msa_core.themes import Theme, ThemeSet
 from msa_core.themes.encoders import DEFAULT_ENCODER, HUB_ENCODER
 from msa_core.ui.analyse.drilldown import drilldown_button
+from msa_core.ui.analyse.english import english_lines, english_switch
 from msa_core.ui.analyse.progress import progress_bar
 from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.analyse.theme_map import theme_map_section
@@ -43,6 +45,8 @@ def themes_section(session: Session, view: View) -> None:
         st.segmented_control(
             "Show", views, required=True, label_visibility="collapsed", **state.bind("theme_view", views)
         )
+        if state.theme_view == "List":
+            english_switch(state, view.posts, "themes")
         st.space("stretch")
         version = session.project.themes[-1].file
         fewer = st.button("Fewer themes", f"fewer-{version}")
@@ -56,7 +60,7 @@ def themes_section(session: Session, view: View) -> None:
         _edit(session, theme_tools.more if more else theme_tools.fewer)
     if undo:
         theming.undo_themes(session.project)
-        st.rerun()
+        _redraw(session, themes)
     if within := session.project.themes[-1].within:
         st.caption(f"Found within {literal(within)}, and given to every post that fits one.")
     if state.theme_view == "Map":
@@ -70,8 +74,12 @@ def new_theme_notice(session: Session) -> None:
     project, live = session.project, session.live
     if (themes := live.themes) is None or live.backlog or project.themes[-1].seen >= project.last_number:
         return
-    stamp = project.themes[-1].file, project.themes[-1].seen
-    found = live.for_posts("new themes", lambda: theming.new_themes(project, themes, live.posts), stamp)
+    stamp, analysis = (project.themes[-1].file, project.themes[-1].seen), session.analysis
+    found = live.for_posts(
+        "new themes",
+        lambda: theming.new_themes(project, themes, analysis.source[analysis.posts["set_aside"].isna()]),
+        stamp, project.rules,
+    )  # fmt: skip
     for new in found[:1]:
         with st.container(border=True, horizontal=True, vertical_alignment="center", key="notice-theme"):
             st.markdown(
@@ -86,7 +94,8 @@ def new_theme_notice(session: Session) -> None:
 
 
 def _list(session: Session, view: View, themes: ThemeSet) -> None:
-    rows = once(view, _figures)
+    rows, typical = once(view, _figures), once(view, _typical)
+    typical = typical.assign(english=english_lines(session.state, typical, "themes"))
     for theme in sorted(themes.visible, key=lambda each: -rows.get(each.name, {}).get("posts", 0)):
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -95,7 +104,7 @@ def _list(session: Session, view: View, themes: ThemeSet) -> None:
                     "Edit", type="tertiary", key=f"edit-{theme.id}-{session.project.themes[-1].file}"
                 ):
                     _edit_form(session, themes, theme)
-            st.html(_described(theme))
+            st.html(_described(theme, typical[typical["theme"] == theme.name]))
     hidden = [theme for theme in themes.themes if theme.hidden]
     if NO_THEME in rows:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -120,6 +129,11 @@ def _figures(view: View) -> dict[str, Mapping[Any, Any]]:
     return {row["theme"]: row for table in (every, largest) for row in table.to_dict("records")}
 
 
+def _typical(view: View) -> pd.DataFrame:
+    names = (name for name in once(view, _figures) if name != NO_THEME)
+    return pd.concat([view.posts[:0], *(quoting.typical(view, name)[:_EXAMPLES] for name in names)])
+
+
 def _heading(view: View, name: str, row: Mapping[Any, Any] | None, title: str = "") -> None:
     facts = ["no posts here"]
     if row:
@@ -134,11 +148,10 @@ def _heading(view: View, name: str, row: Mapping[Any, Any] | None, title: str = 
         drilldown_button(label, f"theme-{name}", partial(figures.cell_posts, view, {"theme": name}))
 
 
-def _described(theme: Theme) -> str:
+def _described(theme: Theme, typical: pd.DataFrame) -> str:
     lines = []
     for lang, phrases in sorted(list(theme.phrases.items())[:_LANGUAGES]):
-        glosses = [gloss_word(each, lang) if lang != "en" else "" for each in phrases[:_PHRASES]]
-        glosses = ["" if "?" in gloss else gloss for gloss in glosses]  # Half a gloss misleads.
+        glosses = [whole_gloss(each, lang) for each in phrases[:_PHRASES]]
         name = escape(language_name(lang))
         tags = "".join(
             f'<span class="msa-tag" lang="{escape(lang)}">{escape(each)} <i>{escape(gloss)}</i></span>'
@@ -146,8 +159,8 @@ def _described(theme: Theme) -> str:
         )
         lines += [f'<div class="msa-verdict"><span class="msa-lead">{name}</span>{tags}</div>'] * bool(tags)
     quotes = [
-        f'<div class="msa-english" dir="auto">{escape(wording.excerpt(text, 220))}</div>'
-        for text in theme.examples[:_EXAMPLES]
+        f'<div class="msa-english" dir="auto">{escape(wording.excerpt(text, 220))}{english}</div>'
+        for text, english in zip(typical["text"], typical["english"], strict=True)
     ]
     return f'<div class="msa-theme">{"".join(lines + quotes)}</div>'
 
@@ -156,14 +169,7 @@ def _edit_form(session: Session, themes: ThemeSet, theme: Theme) -> None:
     key = f"{theme.id}-{session.project.themes[-1].file}"
     name = st.text_input("Name", theme.name, key=f"name-{key}", help="Press Enter to rename it.").strip()
     if name != theme.name:
-        state = session.state
-        kept = [name if each == theme.name else each for each in state.themes]
-        _edit(
-            session,
-            lambda latest: theme_tools.rename(latest, theme.id, name),
-            False,
-            partial(setattr, state, "themes", kept),
-        )
+        _edit(session, lambda latest: theme_tools.rename(latest, theme.id, name), regroups=False)
     others = {each.id: each.name for each in themes.visible if each.id != theme.id}
     into = st.selectbox(
         "Merge into", list(others), None, others.__getitem__, f"merge-{key}", placeholder="Another theme"
@@ -221,15 +227,19 @@ def _find_form(session: Session, view: View) -> None:
             st.rerun()
 
 
-def _edit(
-    session: Session,
-    edit: Callable[[ThemeSet], ThemeSet],
-    regroups: bool = True,
-    then: Callable[[], object] | None = None,
-) -> None:
+def _edit(session: Session, edit: Callable[[ThemeSet], ThemeSet], regroups: bool = True) -> None:
+    before = session.live.themes
     with errors_shown(), st.spinner("Changing the themes"):
         theming.edit_themes(session.project, edit, regroups)
         theming.assign_sample(session.project, session.analysis.source)
-        if then:
-            then()
-        st.rerun()
+        _redraw(session, before)
+
+
+def _redraw(session: Session, before: ThemeSet | None) -> None:
+    """Show changed themes. The filter follows a theme that is renamed, and drops one that is gone."""
+    state, after = session.state, theming.stored_themes(session.project)
+    if before and after:
+        chosen = {theme.id for theme in before.themes if theme.name in state.themes}
+        shown = {theme.name: theme.id for theme in after.visible} | {NO_THEME: None}
+        state.themes = [name for name in shown if shown[name] in chosen or name in state.themes]
+    st.rerun()

@@ -108,7 +108,7 @@ def audit_margin(session: Session, state: ReviewState, view: View) -> None:
             with errors_shown(), changing(session.project) as latest:
                 latest.labels_are_audit = st.session_state[key]
 
-        hint = "Takes them as the audit. The labelled rows must have been picked at random."
+        hint = "Takes them as the audit. They must be a person's, not a tool's, on rows picked at random."
         st.toggle("Use the file's labels", key=key, help=hint, on_change=changed)
 
 

@@ -37,9 +37,8 @@ def cleanup_section(session: Session, view: View) -> None:
         st.subheader("Flagged", width="stretch")
         if len(groups) > 1:
             rules = [group.rule for group in groups]
-            label = (
-                f"Set all {len(groups)} aside (net {wording.signed(cleanup.effect(view, _rows(groups)), 1)})"
-            )
+            effect = wording.signed(cleanup.effect(view, _rows(groups)), 1)
+            label = f"Set all {len(groups)} aside (moves net by {effect})"
             st.button(label, on_click=add_rules, args=(session.project, *rules))
     if not groups:
         st.caption(
@@ -61,7 +60,7 @@ def flagged_words(session: Session, view: View) -> str:
     if not len(rows) or len(rows) < _MIN_NOTICED_SHARE * len(view.posts):
         return ""
     effect = wording.signed(cleanup.effect(view, rows))
-    return f"Clean up {wording.counted(len(rows), 'flagged post')} (net {effect})"
+    return f"Clean up {wording.counted(len(rows), 'flagged post')} (moves net by {effect})"
 
 
 def _waiting_groups(session: Session) -> list[Group]:
