@@ -6,6 +6,7 @@ import json
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from numbers import Integral
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -80,6 +81,8 @@ def train(
     from msa_core.training.plan import TrainingPlan, fitted
     from msa_core.training.rows import training_posts
 
+    if not isinstance(seed, Integral) or not 0 <= seed <= 2**31:
+        raise MsaError(f"{seed!r} is not a seed.", "Give a whole number from 0 to 2**31.")
     names = splits.split(",") if isinstance(splits, str) else list(splits or ())
     plan = TrainingPlan(
         name="trained",
@@ -88,7 +91,7 @@ def train(
         preset=preset,
         settings=dict(settings or {}),
         splits=[name.strip() for name in names if name.strip()] or None,
-        seed=seed,
+        seed=int(seed),
         device=str(device).lower(),
     )
     start = None if base is None else _model(base, plan.device)
@@ -110,6 +113,8 @@ def evaluate(
     from msa_core.evaluation.runs import scored_run
     from msa_core.evaluation.splits import in_split
 
+    if not isinstance(split, str | None):
+        raise MsaError(f"The split is a {type(split).__name__}.", "Name one, as in split='test'.")
     table = _table(posts, target_column)
     run = scored_run(_model(model), in_split(table.posts, split), Path(table.name).stem, split)
     metrics = run.metrics()
@@ -159,6 +164,9 @@ def _read(path: object, options: Mapping[str, Any]) -> PostTable:
     known = [each.name for each in fields(ReadOptions)]
     if unknown := [name for name in options if name not in known]:
         raise MsaError(f"There is no reading option '{unknown[0]}'.", f"Choose among {', '.join(known)}.")
+    for name, value in options.items():
+        if name != "need_labels" and not isinstance(value, str | None):
+            raise MsaError(f"{name} is a {type(value).__name__}.", "Give a string, as on the command line.")
     table = load_posts(fspath(path), ReadOptions(**options))
     for note in table.notes:
         _LOG.warning(note)
@@ -170,6 +178,7 @@ def _table(posts: object, target_column: str | None = None) -> PostTable:
     import pandas as pd
 
     from msa_core import data
+    from msa_core.data.names import NAMES, plain
 
     if isinstance(posts, str | PathLike):
         return _read(posts, {"need_labels": True, "target_column": target_column})
@@ -181,7 +190,9 @@ def _table(posts: object, target_column: str | None = None) -> PostTable:
     if posts.empty:
         raise MsaError("The DataFrame has no posts.", "Give at least one row with a text and a label.")
     scales = {name: scale for name, scale in (("label", SENTIMENTS), ("rating", RATINGS)) if name in posts}
+    synonyms = {name for role in ("split", "lang") if role not in posts for name in NAMES[role]}
     ours = "text" in posts and posts.columns.is_unique and bool(scales)
+    ours = ours and synonyms.isdisjoint(plain(str(name)) for name in posts)
     if ours and all(posts[name].dropna().isin(scale).all() for name, scale in scales.items()):
         frame = posts.reset_index(drop=True)
         if target_column is None or target_column in frame:

@@ -150,3 +150,24 @@ def test_a_language_is_added_from_files(starter, tmp_path):
     assert list(model.predict(words[:2], "nl")["sentiment"]) == ["positive", "negative"]
     with pytest.raises(MsaError, match="language of the vectors"):
         msa_core.add_language(starter, tmp_path / "nl.txt", pairs)
+
+
+def test_a_frames_split_is_honoured_under_any_plain_name():
+    posts = pd.DataFrame({"text": TEXTS, "label": "positive", "Split": ["train", "train", "test"]})
+    assert msa_core.evaluate("starter", posts, split="test")["rows"] == 1
+
+
+def test_arguments_of_the_wrong_type_get_a_remedy(labelled):
+    with pytest.raises(MsaError, match="label_map is a dict"):
+        msa_core.read_posts(labelled, label_map={"0": "negative"})
+    with pytest.raises(MsaError, match="split is a list"):
+        msa_core.evaluate("starter", labelled, split=["test"])
+    for seed in (None, -1):
+        with pytest.raises(MsaError, match="not a seed"):
+            msa_core.train(labelled, seed=seed)
+
+
+def test_a_model_trained_with_a_numpy_seed_can_be_saved(tmp_path):
+    posts = pd.DataFrame({"text": TEXTS, "label": ["positive", "negative", "neutral"]})
+    msa_core.train(posts, base="starter", seed=np.int64(3)).save(tmp_path / "mine.safetensors")
+    assert msa_core.load(tmp_path / "mine.safetensors").card["seed"] == 3
