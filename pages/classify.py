@@ -10,7 +10,7 @@ from msa_core.ui.classify.state import ClassifyState
 from msa_core.ui.classify.totals import show_totals
 from msa_core.ui.common.paste import pasted_posts
 from msa_core.ui.common.pickers import choose_model
-from msa_core.ui.common.state import page_state
+from msa_core.ui.common.state import page_state, panel
 
 state = page_state(ClassifyState)
 st.title("Classify")
@@ -27,7 +27,7 @@ with right:
     hint = "Brands, products or aspects, one a line. After = come their other names, in any language."
     example = "battery = バッテリー, 电池\nscreen"
     st.text_area("Targets", height=86, placeholder=example, help=hint, **state.bind("targets"))
-    with st.expander("Options", expanded=bool(state.lang or state.compare or not state.emotions)):
+    with panel("Options", bool(state.lang or state.compare or not state.emotions)):
         langs = list(dict.fromkeys(["", *(model.languages if model else ()), state.lang]))
         st.selectbox(
             "Language of all posts",

@@ -4,7 +4,7 @@ import streamlit as st
 
 from msa_core.ui.common.messages import errors_shown
 from msa_core.ui.common.pickers import choose_model
-from msa_core.ui.common.state import page_state
+from msa_core.ui.common.state import page_state, panel
 from msa_core.ui.explore import inputs, map_view
 from msa_core.ui.explore.controls import view_controls
 from msa_core.ui.explore.encoder_space import encoder_space_form
@@ -33,5 +33,5 @@ with errors_shown():
     if sought:
         inputs.show_neighbours(opened.space, sought, state.retrieval)
 
-with st.expander("Build an encoder space for your own vocabulary", bool(state.encoder.job)), errors_shown():
+with panel("Build an encoder space for your own vocabulary", state.encoder.begun), errors_shown():
     encoder_space_form(state)

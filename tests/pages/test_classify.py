@@ -6,6 +6,7 @@ import streamlit as st
 
 from msa_core.inference.pasted import EXAMPLES, split_posts
 from msa_core.paths import ASSETS
+from msa_core.ui.classify.state import ClassifyState
 from tests.pages.acting import visit, words
 
 FAST = {"model": "starter", "emotions": "false"}
@@ -69,6 +70,22 @@ def test_totals_leave_unscored_posts_out(open_page):
     }  # fmt: skip
     assert ">love</mark>" in cards(app)[0]
     assert "Unsupported language: Russian" in cards(app)[4]
+
+
+def test_a_post_that_is_set_back_to_detect_follows_the_language_of_all_posts():
+    state = ClassifyState()
+    state.set_language("東京", "zh")
+    state.set_language("東京", "")
+    state.lang = "ja"
+    assert state.language("東京") == "ja"
+    state.set_language("東京", "")
+    assert state.language("東京") == ""
+
+
+def test_the_options_stay_open_when_the_last_is_set_back(open_page):
+    app = classify(open_page("classify", **FAST), "I love it\n最悪だ")
+    assert totals(app)["Net sentiment"] == "0"
+    assert app.toggle(key="classify.emotions").set_value(True).run().expander[0].proto.expanded
 
 
 def test_markup_stays_text(open_page):

@@ -34,7 +34,7 @@ def test_every_stored_item_is_listed_and_a_damaged_one_can_be_deleted(open_page,
     app.selectbox(key="models.name").set_value("svm").run()
     assert "damaged" in app.error[0].value
     app.button(key="delete-models-svm").click().run()
-    assert not app.exception and not Workspace().has("models", "svm")
+    assert "Deleted the model svm." in words(app) and not Workspace().has("models", "svm")
     press(open_tab(app, "Jobs"), "Delete the job")
     assert JOB not in [job.id for job in jobs.list_jobs()]
 
@@ -54,6 +54,14 @@ def test_a_files_kind_is_told_from_the_file_and_it_is_stored_once(open_page):
     assert labelled(chosen(app, "glove.txt", b"good 0.5 1.0\nbad -0.5 1.0\n").button, "Import").disabled
     press(app.selectbox(key="import.lang").set_value("English").run(), "Import")
     assert load_vectors("glove").words == ["good", "bad"]
+
+
+def test_labels_that_need_a_meaning_are_asked_about_before_the_import(open_page):
+    app = chosen(open_page("library"), "coded.csv", b"text,label\nfine day,0\nlate again,1\nat ten,2\n")
+    assert "Say what each value means" in words(app) and labelled(app.button, "Import").disabled
+    assert "Stored the data set" in words(
+        press(app.toggle(key="import.labelled").set_value(False).run(), "Import")
+    )
 
 
 @pytest.mark.parametrize("shared", [False, True])

@@ -69,7 +69,15 @@ def test_the_form_is_remembered(app):
     assert [job.arguments[name] for name in ("name", "kind", "seed")] == ["paper", "svm", 7]
 
 
-def test_no_model_replaces_another_and_a_deleted_one_is_not_called_ready(app, finish):
+def test_the_splits_to_train_on_outlast_a_look_at_the_other_source(app):
+    Workspace().save_table("datasets", "parted", toy_posts(60).assign(split=["old", "new"] * 30))
+    with_posts(app, name="parted").multiselect(key="train.splits").set_value(["new"]).run()
+    app.radio(key="train.source").set_value("upload").run()
+    app.radio(key="train.source").set_value("stored").run()
+    assert app.multiselect(key="train.splits").value == ["new"]
+
+
+def test_no_model_replaces_another_and_a_deleted_one_is_not_called_ready(app, finish, open_page):
     with_kind(with_posts(app), "naive-bayes").text_input(key="train.name").set_value("paper")
     press(app, "Train")
     assert "kept for the queued job" in words(press(app, "Train"))
@@ -77,6 +85,7 @@ def test_no_model_replaces_another_and_a_deleted_one_is_not_called_ready(app, fi
     assert "'paper' is taken" in words(press(app, "Train")) and len(jobs.list_jobs()) == 1
     Workspace().delete("models", "paper")
     assert "is ready" not in words(app.run()) and "deleted or replaced" in words(app)
+    assert "Training paper" not in words(open_page("train").main)
 
 
 def test_plain_errors_come_before_the_queue_and_name_no_flag(app):

@@ -15,6 +15,7 @@ from msa_core.ui.align.inputs import chosen_aligner, stored_vectors
 from msa_core.ui.align.state import AlignState
 from msa_core.ui.common.messages import literal
 from msa_core.ui.common.pickers import gone
+from msa_core.ui.common.state import panel
 
 SIZES = (100, 250, 500, *PAPER_SIZES)
 
@@ -62,10 +63,15 @@ def _choose_vectors(state: AlignState) -> dict[str, str]:
     columns[1].selectbox("Into", dict.fromkeys([*langs, state.target]), **state.bind("target"))
     names = dict.fromkeys([*langs, *state.sources])
     others = [name for name in names if name not in langs or langs[name] != langs.get(state.target)]
-    columns[0].multiselect("Vectors to map", others, **state.bind("sources", others))
+    columns[0].multiselect("Vectors to map", others, wrap=True, **state.bind("sources", others))
     about = "\n".join(f"- **{method.title}**: {method.summary}" for method in METHODS.values())
     columns[2].multiselect(
-        "Maps", METHODS, format_func=measures.method_title, help=about, **state.bind("maps", METHODS)
+        "Maps",
+        METHODS,
+        format_func=measures.method_title,
+        help=about,
+        wrap=True,
+        **state.bind("maps", METHODS),
     )
     columns[3].select_slider("Training pairs (K)", SIZES, **state.bind("pairs", SIZES))
     for name in {state.target, *state.sources} - langs.keys():
@@ -80,7 +86,7 @@ def _aligners(state: AlignState, langs: dict[str, str]) -> dict[str, Aligner]:
     defaults = AlignState()
     usual = state.target == defaults.target and set(langs) <= set(defaults.sources)
     own_pairs = any(each.origin == "file" for each in state.dictionaries.values())
-    with st.expander("Dictionaries and retrieval", own_pairs or not usual or state.retrieval != "cosine"):
+    with panel("Dictionaries and retrieval", own_pairs or not usual or state.retrieval != "cosine"):
         *places, last = st.columns([2] * len(langs) + [1])
         chosen = {}
         for place, (name, lang) in zip(places, langs.items(), strict=True):

@@ -34,14 +34,13 @@ def show_posts(state: ClassifyState, posts: list[str], answers: list[Answers]) -
     with st.container(horizontal=True, vertical_alignment="center"):
         options = [*SHOW, *["Models disagree"] * (len(answers) > 1)]
         bound = state.bind("show", options, then=partial(state.reset, "page"))
-        st.segmented_control("Show", options, required=True, label_visibility="collapsed", **bound)
+        st.segmented_control("Show", options, required=True, label_visibility="collapsed", wrap=True, **bound)
         st.space("stretch")
         _listen(partial(_set_language, state, posts))
-        for label, kind in (("CSV", "csv"), ("Excel", "xlsx")):
-            data = partial(_download, posts, answers, kind)
-            st.download_button(
-                f"Download {label}", data, f"sentiment.{kind}", icon=":material/download:", on_click="ignore"
-            )
+        download = partial(st.download_button, icon=":material/download:", on_click="ignore")
+        with st.container(horizontal=True, width="content"):
+            for label, kind in (("CSV", "csv"), ("Excel", "xlsx")):
+                download(f"Download {label}", partial(_download, posts, answers, kind), f"sentiment.{kind}")
     rows = _chosen_rows(answers, state.show)
     pages = -(-len(rows) // POSTS_A_PAGE)
     state.page = max(min(state.page, pages), 1)
@@ -102,7 +101,9 @@ def post_key(post: str) -> str:
 
 
 def _set_language(state: ClassifyState, posts: list[str], key: str, lang: str) -> None:
-    state.languages.update({post: lang for post in posts if post_key(post) == key})
+    for post in posts:
+        if post_key(post) == key:
+            state.set_language(post, lang)
 
 
 def _listen(on_choice: Callable[[str, str], None]) -> None:

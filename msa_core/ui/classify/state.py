@@ -60,6 +60,13 @@ class ClassifyState(State):
         """Return the language set for a post, or "" if it is to be detected."""
         return self.languages.get(post, self.lang)
 
+    def set_language(self, post: str, lang: str) -> None:
+        """Correct a post's language. Set back to that of all posts, it follows them again."""
+        if lang == self.lang:
+            self.languages.pop(post, None)
+        else:
+            self.languages[post] = lang
+
     def answers(self, model: Model, posts: list[str], extras: Extras) -> Answers:
         """Return the model's result for every post, with a progress bar while posts are scored."""
         bar = st.empty()

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from msa_core.analysis.wording import counted, points
 from msa_core.inference.pasted import emotion_totals, target_totals, totals
 from msa_core.labels import EMOTION_TESTS, SENTIMENTS
 from msa_core.languages import UNDETERMINED, language_name
@@ -35,14 +36,16 @@ def show_totals(answers: list[Answers]) -> None:
 def _totals(results: pd.DataFrame) -> None:
     counts = totals(results)
     scored = len(results) - counts["unscored"]
-    net = f"{100 * (counts['positive'] - counts['negative']) / scored:+.0f}" if scored else "–"
+    net = points((counts["positive"] - counts["negative"]) / scored) if scored else "–"
     with st.container(horizontal=True):
         for name in SENTIMENTS:
-            _total(name.capitalize(), f"{counts[name] / scored:.0%}" if scored else "–", _posts(counts[name]))
+            _total(
+                name.capitalize(), f"{counts[name] / scored:.0%}" if scored else "–", counted(counts[name])
+            )
         why = "Empty posts, and languages that the model lacks. They are left out of the shares."
-        _total("Not scored", f"{counts['unscored']:,}", f"of {_posts(len(results))}", why)
+        _total("Not scored", f"{counts['unscored']:,}", f"of {counted(len(results))}", why)
         why = "The positive share less the negative, from −100 to +100."
-        _total("Net sentiment", net, f"of {_posts(scored)}", why)
+        _total("Net sentiment", net, f"of {counted(scored)}", why)
 
 
 def _targets(answers: Answers) -> None:
@@ -57,7 +60,7 @@ def _targets(answers: Answers) -> None:
 
 
 def _emotions(results: pd.DataFrame) -> None:
-    shown = [f"{name} in {_posts(count)}" for name, count in emotion_totals(results).items() if count]
+    shown = [f"{name} in {counted(count)}" for name, count in emotion_totals(results).items() if count]
     langs: dict[str, list[str]] = {}
     for lang in results.loc[results["sentiment"].notna(), "lang"].unique():
         if lang != UNDETERMINED:
@@ -68,7 +71,3 @@ def _emotions(results: pd.DataFrame) -> None:
 
 def _total(label: str, value: str, count: str, why: str | None = None) -> None:
     st.metric(label, value, count, "off", delta_arrow="off", border=True, help=why)
-
-
-def _posts(count: int) -> str:
-    return f"{count:,} post{'s' * (count != 1)}"

@@ -24,6 +24,7 @@ def pasted_posts(text: str, state: State, name: str) -> list[str]:
             format_func=label,
             required=True,
             label_visibility="collapsed",
+            wrap=True,
             **state.bind(name, counts),
         )
     return split_posts(text, getattr(state, name) if len(counts) > 1 else "auto")

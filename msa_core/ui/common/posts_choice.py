@@ -56,7 +56,7 @@ def choose_posts(choice: PostsChoice, need_labels: bool) -> pd.DataFrame | None:
         st.info("No data set is stored yet. Get a public one on Train, or import your own in the Library.")
         return None
     left, right = st.columns([3, 1])
-    left.multiselect("Data sets", dict.fromkeys([*names, *choice.stored]), **choice.bind("stored"))
+    left.multiselect("Data sets", dict.fromkeys([*names, *choice.stored]), wrap=True, **choice.bind("stored"))
     for name in set(choice.stored) - set(names):
         raise gone("datasets", name)
     tables = {name: load_posts(name) for name in choice.stored}

@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 
 import msgspec
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from msa_core.ui.common.browser_tab import current_tab
 from msa_core.ui.common.messages import errors_shown
@@ -138,6 +139,14 @@ def show_tabs(state: State, name: str, sections: Mapping[str, Callable[[], objec
     opened = getattr(state, name)
     with tabs[list(sections).index(opened)], errors_shown():
         sections[opened]()
+
+
+def panel(label: str, needed: bool, key: str = "", icon: str | None = None) -> DeltaGenerator:
+    """Return an expander that opens once it is ``needed``. Only the user closes it."""
+    opened = st.session_state.setdefault("opened-panels", set())
+    if needed:
+        opened.add((label, key))
+    return st.expander(label, (label, key) in opened, icon=icon)
 
 
 def _forked(value: Any) -> Any:

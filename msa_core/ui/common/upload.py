@@ -11,7 +11,7 @@ from msa_core.data.formats import UPLOAD_SUFFIXES
 from msa_core.errors import Message
 from msa_core.labels import TOWARD
 from msa_core.ui.common.messages import literal
-from msa_core.ui.common.state import State
+from msa_core.ui.common.state import State, panel
 from msa_core.ui.common.upload_labels import labels_settled, meaning_form
 from msa_core.ui.common.upload_state import Upload
 
@@ -85,7 +85,7 @@ def show_upload(
     if unlabelled:
         st.warning("No column looks like labels. Choose the label or rating column below.")
     stuck = upload.problem is not None and not isinstance(upload.problem, AmbiguityError)
-    with st.expander("Preview and change the columns", expanded=unlabelled or stuck):
+    with panel("Preview and change the columns", unlabelled or stuck, upload.file.name):
         _column_choices(upload, need_labels)
         if table is not None:
             _preview(table)

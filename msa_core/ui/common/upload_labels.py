@@ -6,6 +6,7 @@ from msa_core.data import PostTable
 from msa_core.data.labels import MEANINGS, SKIP, format_label_map
 from msa_core.labels import RATING_NAMES
 from msa_core.ui.common.messages import literal
+from msa_core.ui.common.state import panel
 from msa_core.ui.common.upload_state import Upload
 
 _MAX_VALUES = 24
@@ -32,13 +33,13 @@ def meaning_form(upload: Upload, table: PostTable, required: bool = False) -> bo
             )
         return bool(table.posts["label"].notna().any())
     folded = required and upload.confirmed
-    with st.expander("What the labels mean") if folded else st.container():
+    with panel("What the labels mean", bool(upload.unconfirmed), upload.token) if folded else st.container():
         _form(upload, table, roles)
-    return upload.confirmed and _has_labels(table)
+    return upload.confirmed and not upload.unconfirmed and _has_labels(table)
 
 
 def _form(upload: Upload, table: PostTable, roles: dict[str, dict[str, str | None]]) -> None:
-    with st.form(f"{upload.token}-meanings", border=not upload.confirmed):
+    with st.container(border=not upload.confirmed):
         answers: dict[str, dict[str, str | None]] = {}
         for role, meanings in roles.items():
             request = (
@@ -47,10 +48,11 @@ def _form(upload: Upload, table: PostTable, roles: dict[str, dict[str, str | Non
             st.markdown(f"**Column {literal(table.columns[role])}.** {request}")
             with st.container(horizontal=True):
                 answers[role] = {
-                    value: _meaning(value, meaning, f"{upload.token}-{role}-{place}")
-                    for place, (value, meaning) in enumerate(sorted(meanings.items()))
+                    value: _meaning(upload, role, value, meaning)
+                    for value, meaning in sorted(meanings.items())
                 }
-        if not st.form_submit_button("Confirm labels", type="secondary" if upload.confirmed else "primary"):
+        settled = upload.confirmed and not upload.unconfirmed
+        if not st.button("Confirm labels", f"{upload.token}-confirm", type="primary", disabled=settled):
             return
         if any(None in each.values() for each in answers.values()):
             st.warning("Choose a meaning for every value. “No label” leaves its rows out of training.")
@@ -62,11 +64,12 @@ def _form(upload: Upload, table: PostTable, roles: dict[str, dict[str, str | Non
     }
     if changed:
         upload.choose(**changed)
-    upload.confirmed = True
+    upload.confirmed, upload.unconfirmed = True, {}
     st.rerun()
 
 
-def _meaning(value: str, meaning: str | None, key: str) -> str | None:
+def _meaning(upload: Upload, role: str, value: str, meaning: str | None) -> str | None:
+    key, meaning = f"{upload.token}-{role}-{value}", upload.unconfirmed.get((role, value), meaning)
     return st.selectbox(
         literal(value[:40]),
         MEANINGS,
@@ -74,6 +77,7 @@ def _meaning(value: str, meaning: str | None, key: str) -> str | None:
         format_func=lambda name: "No label" if name == SKIP else name.capitalize(),
         placeholder="Choose",
         key=key,
+        on_change=lambda: upload.unconfirmed.update({(role, value): st.session_state[key]}),
         width=170,
     )
 

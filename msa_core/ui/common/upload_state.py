@@ -16,6 +16,7 @@ class Upload(State):
     """An uploaded file and the choices made about it.
 
     ``table`` stays the same object until a choice changes, so that pages can key their work on it.
+    ``unconfirmed`` holds the meanings chosen since the labels were last confirmed, by role and value.
     """
 
     file: NamedBytes = field(default_factory=lambda: NamedBytes("", b""))
@@ -26,6 +27,7 @@ class Upload(State):
     roles: dict[str, str] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     confirmed: bool = False
+    unconfirmed: dict[tuple[str, str], str] = field(default_factory=dict)
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
@@ -37,8 +39,9 @@ class Upload(State):
         """Change some of the reading options, and drop those that depended on them."""
         if "sheet" in choices or "encoding" in choices:
             self.options = ReadOptions(sheet=self.options.sheet, encoding=self.options.encoding)
-        if "label_column" in choices or "rating_column" in choices:
-            self.options, self.confirmed = replace(self.options, label_map=None, rating_map=None), False
+        if choices.keys() & {"sheet", "encoding", "label_column", "rating_column"}:
+            self.options = replace(self.options, label_map=None, rating_map=None)
+            self.reset("confirmed", "unconfirmed")
         if "time_column" in choices:
             self.options = replace(self.options, date_order=None)
         self.options = replace(self.options, **choices)

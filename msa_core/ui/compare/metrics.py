@@ -58,6 +58,7 @@ def _choice(state: CompareState, name: str, label: str, titles: Mapping[str, str
         required=True,
         format_func=titles.__getitem__,
         label_visibility="collapsed",
+        wrap=True,
         **state.bind(name, titles),
     )
     return str(chosen)

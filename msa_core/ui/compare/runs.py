@@ -19,6 +19,7 @@ from msa_core.languages import language_name
 from msa_core.recipes.scores import FIVE_POINTS
 from msa_core.ui.common.messages import errors_shown, literal
 from msa_core.ui.common.pickers import gone
+from msa_core.ui.common.state import panel
 from msa_core.ui.compare.metrics import show_side_by_side
 from msa_core.ui.compare.scoring import scoring_form, scoring_progress
 from msa_core.ui.compare.state import CompareState
@@ -44,7 +45,7 @@ def runs_section(state: CompareState) -> None:
     finished = scoring_progress(state)
     entries = {entry.name: entry for entry in Workspace().entries("runs") if entry.problem is None}
     in_use = state.posts.upload is not None or bool(state.posts.stored)
-    with form, st.expander("Score models on labelled posts", in_use or not entries), errors_shown():
+    with form, panel("Score models on labelled posts", in_use or not entries), errors_shown():
         scoring_form(state)
     if not entries:
         st.caption("A run is one model's answers on labelled posts. Yours will appear here, side by side.")

@@ -31,7 +31,7 @@ def scoring_form(state: CompareState) -> None:
     names = [*item_names("models"), HUB_PREFIX]
     options = dict.fromkeys([*names, *state.models])
     left.multiselect(
-        "Models", options, format_func=model_label, max_selections=MAX_RUNS, **state.bind("models")
+        "Models", options, format_func=model_label, max_selections=MAX_RUNS, wrap=True, **state.bind("models")
     )
     for name in set(state.models) - set(names):
         raise gone("models", name)

@@ -30,6 +30,11 @@ class EncoderSpaceState(State):
     name: str = ""
     job: str = ""
 
+    @property
+    def begun(self) -> bool:
+        """Return whether the form holds any words, or has started a job."""
+        return bool(self.upload or self.stored or self.job)
+
 
 @dataclass
 class ExploreState(State):

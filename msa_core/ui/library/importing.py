@@ -25,8 +25,12 @@ def import_section(state: LibraryState) -> None:
     if file is None:
         return
     if form.upload is None or form.upload.file is not file:
-        form.reset("labelled", "lang", "limit")
+        form.reset("lang", "limit")
         form.upload, form.kind = Upload(file), library.file_kind(file)
+        if form.kind == "posts":
+            with st.spinner("Reading the file…"):
+                form.upload.read()
+        form.labelled = bool(form.upload.table and form.upload.table.meanings)
     if form.kind in _KINDS:
         st.radio("It holds", _KINDS, format_func=_KINDS.__getitem__, horizontal=True, **form.bind("kind"))
     if form.kind == "posts":
@@ -63,4 +67,4 @@ def _done(state: LibraryState, category: str, name: str, notes: Iterable[str] = 
     """Empty the form, so that no second click stores a copy, and show the new item."""
     state.reset("importing")
     state.show(category, name)
-    rerun_saying("import", f"Stored the {CATEGORIES[category].noun} {name}.", notes)
+    rerun_saying("library", f"Stored the {CATEGORIES[category].noun} {name}.", notes)

@@ -10,7 +10,7 @@ from msa_core.library import card_of, checked_entries, delete_item, describe, ex
 from msa_core.paths import APP_ROOT
 from msa_core.training.rows import LEARNED
 from msa_core.ui.analyse.state import AnalyseState
-from msa_core.ui.common.messages import errors_shown, literal
+from msa_core.ui.common.messages import errors_shown, literal, rerun_saying
 from msa_core.ui.common.model_card import show_notes, show_scores
 from msa_core.ui.common.state import state_of
 from msa_core.ui.library.state import ItemChoice, LibraryState
@@ -76,7 +76,7 @@ def category_section(state: LibraryState, category: str, when_empty: str) -> Non
             ):
                 with errors_shown():
                     delete_item(category, entry.name)
-                    st.rerun()
+                    rerun_saying("library", f"Deleted the {CATEGORIES[category].noun} {entry.name}.")
         with errors_shown():
             _details(entry, choice)
 

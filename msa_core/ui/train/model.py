@@ -70,7 +70,7 @@ def model_section(state: TrainState) -> None:
     settings = {} if adapts else _kind_settings(state, kind)
     download = st.container()
 
-    _expert_settings(state, list(check.splits) if check else [])
+    _expert_settings(state, list(check.splits) if check else state.splits)
     settings |= parse_settings(state.settings.splitlines())
     if about.downloads:
         with download:

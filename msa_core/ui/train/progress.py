@@ -44,7 +44,7 @@ def progress_section(state: TrainState) -> None:
     """Show this page's unfinished jobs, and of the finished ones the newest and those that were watched."""
     own = [job for job in recent_jobs() if job.task in _TASKS]
     state.watched.update(job.id for job in own if job.active)
-    newest = next((job for job in own if job.status == "done"), None)
+    newest = next((job for job in own if job.status == "done" and _is_stored(job)), None)
     shown = [job for job in own if job.status != "done" or job is newest or job.id in state.watched]
     for job in sorted(shown, key=lambda job: not job.active):
         if job.active or job.id not in state.hidden:

@@ -100,6 +100,27 @@ def test_numbers_are_asked_about_and_never_guessed():
     assert column(app, "rating") == [None] * 3
 
 
+def test_a_meaning_is_remembered_and_a_changed_one_waits_for_confirmation():
+    app = uploaded("text,label\nfine day,A\nlate again,B\n", need_labels=True)
+    choose(app, "A", "positive")
+    app.checkbox[0].check().run().checkbox[0].uncheck().run()
+    choose(app, "B", "negative")
+    press(app, "Confirm labels")
+    assert column(app, "label") == ["positive", "negative"]
+    choose(app, "B", "neutral")
+    assert app.session_state["table"] is None
+    press(app, "Confirm labels")
+    assert column(app, "label") == ["positive", "neutral"]
+
+
+def test_labels_that_are_read_anew_are_confirmed_anew():
+    app = uploaded("text,label\nfine day,pos\nlate again,neg\n", need_labels=True)
+    choose(app, "pos", "neutral")
+    press(app, "Confirm labels")
+    choose(app, "Encoding", "cp1252")
+    assert app.session_state["table"] is None
+
+
 def test_plain_labels_need_no_confirmation():
     app = uploaded("text,Sentiment\nfine day,Positive\nlate again,negative\n", need_labels=True)
     assert column(app, "label") == ["positive", "negative"]
@@ -109,6 +130,7 @@ def test_a_label_column_with_an_odd_name_can_be_chosen():
     app = uploaded("text,verdict\nfine day,positive\n", need_labels=True)
     assert app.session_state["table"] is None
     choose(app, "Label", "verdict")
+    assert app.expander[0].proto.expanded
     assert column(app, "label") == ["positive"]
 
 
