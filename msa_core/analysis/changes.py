@@ -22,6 +22,7 @@ from msa_core.analysis.volume import Spike, share_changes
 MAX_REASONS = 3
 MIN_PART = 0.2  # Of a change, what a group must have made to be a reason.
 MIN_OPINION_RATIO = 2  # Of a group's change of opinion to the other groups'.
+MAX_SHARE = 0.9  # Of the posts, for a group's opinion to be told from everyone's.
 MIN_SPIKE_PART = 0.4
 
 
@@ -108,10 +109,10 @@ def change_reasons(view: View, before: Span, after: Span) -> list[Reason]:
             continue
         splits[kind] = table[["mix", "opinion"]].sum()
         named = table.drop(["", NO_THEME], errors="ignore")
-        # An opinion that moved alike in every group is no reason to name one of them.
+        # An opinion that moved alike in every group is no reason to name one, nor is being nearly everyone.
         share = named[["share_before", "share_after"]].mean(axis=1)
         others = (splits[kind]["opinion"] - named["opinion"]) / (1 - share)
-        alone = (named["opinion"] / share - MIN_OPINION_RATIO * others) / change > 0
+        alone = ((named["opinion"] / share - MIN_OPINION_RATIO * others) / change > 0) & (share <= MAX_SHARE)
         for cause in ("mix", "opinion"):
             part = named[cause] / change
             chosen = named[(part >= MIN_PART) & (named[f"{cause}_p"] < ALPHA) & (alone | (cause == "mix"))]

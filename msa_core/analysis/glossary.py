@@ -136,8 +136,9 @@ def _other_languages(analysis: Analysis, own: str) -> list[str]:
 
 
 def _counts(analysis: Analysis, words: list[str], lang: str) -> dict[str, int]:
-    folded = analysis.folded[analysis.posts["lang"] == lang]
-    return {word: int(mentions(folded, [word]).sum()) for word in list(dict.fromkeys(words))[:_CANDIDATES]}
+    words, folded = list(dict.fromkeys(words))[:_CANDIDATES], analysis.folded[analysis.posts["lang"] == lang]
+    folded = folded[mentions(folded, words)]  # One pass leaves few posts to search for each word.
+    return {word: int(mentions(folded, [word]).sum()) for word in words}
 
 
 def _is_word(word: str, lang: str) -> bool:

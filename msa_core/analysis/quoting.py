@@ -36,15 +36,15 @@ def ordered(posts: pd.DataFrame, order: str = CLEAREST) -> pd.Index:
     return posts[column].sort_values(ascending=ascending, kind="stable").index
 
 
-def typical(view: View, theme: str) -> pd.DataFrame:
-    """Return a theme's most typical scored posts in the view, one of each language before any second."""
-    posts = view.within(view.posts[["theme", "score", "lang", "confidence", "repeat"]], "theme", theme)
-    posts = posts[posts["score"].notna()]
+def typical(view: View, theme: str) -> pd.Index:
+    """Return the rows of a theme's typical posts in the view, one of each language before any second."""
+    own = (view.posts["theme"] == theme) & view.posts["score"].notna()
+    posts = view.posts[["lang", "confidence", "repeat"]][own]
     known = [row for row in view.analysis.typical_rows.get(theme, ()) if row in posts.index]
-    ranked = view.posts.loc[list(dict.fromkeys([*known, *ordered(posts)[:_CANDIDATES]]))]
+    ranked = posts.loc[list(dict.fromkeys([*known, *ordered(posts)[:_CANDIDATES]]))]
     main = posts["lang"].value_counts(normalize=True).loc[lambda shares: shares >= 0.1].index
     leading = ~ranked["lang"].duplicated() & ranked["lang"].isin(main)
-    return pd.concat([ranked[leading], ranked[~leading]]).drop_duplicates("repeat")
+    return pd.concat([ranked[leading], ranked[~leading]]).drop_duplicates("repeat").index
 
 
 def post_link(url: object) -> str:

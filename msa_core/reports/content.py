@@ -173,8 +173,8 @@ class Report:
                     for lang, own in analysis.theme_phrases.get(name, {}).items()
                     if own
                 }
-                quotes = self.quotes(quoting.typical(self.view, name), TYPICAL_POSTS, False)
-                stories.append(ThemeStory(name, row, phrases, quotes))
+                typical = self.view.posts.loc[quoting.typical(self.view, name)]
+                stories.append(ThemeStory(name, row, phrases, self.quotes(typical, TYPICAL_POSTS, False)))
         return stories
 
     @cached_property

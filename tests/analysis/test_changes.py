@@ -106,3 +106,10 @@ def test_exports_that_name_a_platform_otherwise_or_not_at_all_make_no_reason(ear
         "platform" in each.sentence or " on " in each.sentence for each in period_change(view).reasons
     )
     assert breakdown(view, "platform")["trend"].str.startswith("Share").tolist() == [False]
+
+
+def test_the_language_of_nearly_every_post_is_no_reason():
+    rng = np.random.default_rng(0)
+    weeks = crowd(rng, 300, GLAD, (0, 7), lang="zh"), crowd(rng, 300, ANGRY, (7, 14), lang="zh")
+    reasons = period_change(View(joined(*weeks, crowd(rng, 12, GLAD, (0, 14), lang="ja")))).reasons
+    assert reasons and not any("Chinese" in each.sentence for each in reasons)
