@@ -89,3 +89,10 @@ def test_posts_like_an_off_topic_one_are_offered(app):
     assert counted(go(app, "analyse")) == 118
     click(go(app, "review"), "Set aside all that are close")
     assert 50 <= counted(go(app, "analyse")) < 110
+
+
+def test_a_campaign_can_be_read_in_english(open_page, held_jobs):
+    posts = week(range(8), lang="ja", text=[f"先着{n}名様に電池と荷物を無料でお届けします" for n in range(8)])
+    app = click(drop(open_page("analyse", project="/new"), mine=posts), "Clean up")
+    shown = ran(app.toggle(key="cleanup-english").set_value(True)).get("html")
+    assert any("Word by word" in each.proto.body for each in shown)

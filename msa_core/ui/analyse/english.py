@@ -9,12 +9,14 @@ import streamlit as st
 
 from msa_core.analysis import translation
 from msa_core.analysis.glossary import gloss_line
+from msa_core.analysis.wording import excerpt
 from msa_core.languages import language_name
 from msa_core.ui.analyse.progress import progress_bar
 from msa_core.ui.analyse.state import AnalyseState
 from msa_core.ui.common.messages import errors_shown, literal
 
 _MAX_CACHED_POSTS = 2_000
+_QUOTE_WIDTH = 220
 
 
 def english_switch(state: AnalyseState, posts: pd.DataFrame, key: str) -> None:
@@ -41,6 +43,16 @@ def english_lines(state: AnalyseState, posts: pd.DataFrame, key: str) -> list[st
         }
     with st.spinner("Looking up the words"):
         return [_line(pair, translated.get(pair)) if pair[1] in langs else "" for pair in pairs]
+
+
+def quotes(state: AnalyseState, posts: pd.DataFrame, key: str) -> dict[int, str]:
+    """Return the HTML of each post's opening with its :func:`english_lines`, by row."""
+    return {
+        row: f'<div class="msa-english" dir="auto">{escape(excerpt(text, _QUOTE_WIDTH))}{english}</div>'
+        for row, text, english in zip(
+            posts.index, posts["text"], english_lines(state, posts, key), strict=True
+        )
+    }
 
 
 def _line(pair: tuple[str, str], translated: str | None) -> str:

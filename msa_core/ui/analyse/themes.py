@@ -21,7 +21,7 @@ from msa_core.projects import theming
 from msa_core.themes import Theme, ThemeSet
 from msa_core.themes.encoders import DEFAULT_ENCODER, HUB_ENCODER
 from msa_core.ui.analyse.drilldown import drilldown_button
-from msa_core.ui.analyse.english import english_lines, english_switch
+from msa_core.ui.analyse.english import english_switch, quotes
 from msa_core.ui.analyse.progress import progress_bar
 from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.analyse.theme_map import theme_map_section
@@ -95,7 +95,7 @@ def new_theme_notice(session: Session) -> None:
 
 def _list(session: Session, view: View, themes: ThemeSet) -> None:
     rows, typical = once(view, _figures), once(view, _typical)
-    typical = typical.assign(english=english_lines(session.state, typical, "themes"))
+    quoted = quotes(session.state, typical, "themes")
     for theme in sorted(themes.visible, key=lambda each: -rows.get(each.name, {}).get("posts", 0)):
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -104,7 +104,7 @@ def _list(session: Session, view: View, themes: ThemeSet) -> None:
                     "Edit", type="tertiary", key=f"edit-{theme.id}-{session.project.themes[-1].file}"
                 ):
                     _edit_form(session, themes, theme)
-            st.html(_described(theme, typical[typical["theme"] == theme.name]))
+            st.html(_described(theme, [quoted[row] for row in typical.index[typical["theme"] == theme.name]]))
     hidden = [theme for theme in themes.themes if theme.hidden]
     if NO_THEME in rows:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -131,7 +131,7 @@ def _figures(view: View) -> dict[str, Mapping[Any, Any]]:
 
 def _typical(view: View) -> pd.DataFrame:
     names = (name for name in once(view, _figures) if name != NO_THEME)
-    return pd.concat([view.posts[:0], *(quoting.typical(view, name)[:_EXAMPLES] for name in names)])
+    return view.posts.loc[[row for name in names for row in quoting.typical(view, name)[:_EXAMPLES]]]
 
 
 def _heading(view: View, name: str, row: Mapping[Any, Any] | None, title: str = "") -> None:
@@ -148,7 +148,7 @@ def _heading(view: View, name: str, row: Mapping[Any, Any] | None, title: str = 
         drilldown_button(label, f"theme-{name}", partial(figures.cell_posts, view, {"theme": name}))
 
 
-def _described(theme: Theme, typical: pd.DataFrame) -> str:
+def _described(theme: Theme, examples: list[str]) -> str:
     lines = []
     for lang, phrases in sorted(list(theme.phrases.items())[:_LANGUAGES]):
         glosses = [whole_gloss(each, lang) for each in phrases[:_PHRASES]]
@@ -158,11 +158,7 @@ def _described(theme: Theme, typical: pd.DataFrame) -> str:
             for each, gloss in zip(phrases, glosses, strict=False)
         )
         lines += [f'<div class="msa-verdict"><span class="msa-lead">{name}</span>{tags}</div>'] * bool(tags)
-    quotes = [
-        f'<div class="msa-english" dir="auto">{escape(wording.excerpt(text, 220))}{english}</div>'
-        for text, english in zip(typical["text"], typical["english"], strict=True)
-    ]
-    return f'<div class="msa-theme">{"".join(lines + quotes)}</div>'
+    return f'<div class="msa-theme">{"".join(lines + examples)}</div>'
 
 
 def _edit_form(session: Session, themes: ThemeSet, theme: Theme) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from html import escape
 
 import numpy as np
 import streamlit as st
@@ -16,6 +15,7 @@ from msa_core.analysis.selection import Selection
 from msa_core.analysis.view import View
 from msa_core.projects.choices import OFF_TOPIC, add_rules, project_rules, remove_rule
 from msa_core.ui.analyse.drilldown import drilldown_button
+from msa_core.ui.analyse.english import english_switch, quotes
 from msa_core.ui.analyse.session import Session, once
 from msa_core.ui.common.messages import literal
 
@@ -35,6 +35,7 @@ def cleanup_section(session: Session, view: View) -> None:
         groups = _waiting_groups(session)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Flagged", width="stretch")
+        english_switch(session.state, view.everything, "cleanup")
         if len(groups) > 1:
             rules = [group.rule for group in groups]
             effect = wording.signed(cleanup.effect(view, _rows(groups)), 1)
@@ -46,8 +47,12 @@ def cleanup_section(session: Session, view: View) -> None:
         )
     pages = -(-len(groups) // _SHOWN)
     page = st.pagination(pages, key=f"flagged-page-{pages}") if pages > 1 else 1
-    for group in groups[(page - 1) * _SHOWN : page * _SHOWN]:
-        _flagged(session, view, group)
+    shown = groups[(page - 1) * _SHOWN : page * _SHOWN]
+    quoted = quotes(
+        session.state, view.everything.loc[[row for each in shown for row in each.examples]], "flagged"
+    )
+    for group in shown:
+        _flagged(session, view, group, "".join(quoted[row] for row in group.examples))
     _off_topic(session, view)
     _in_force(session, view)
 
@@ -84,14 +89,7 @@ def _effect(view: View, rows: np.ndarray) -> str:
     return f"net sentiment is {abs(points):.1f} points {'higher' if points > 0 else 'lower'}"
 
 
-def _quotes(view: View, rows: Sequence[int]) -> str:
-    texts = view.everything["text"].loc[list(rows)]
-    return "".join(
-        f'<div class="msa-english" dir="auto">{escape(wording.excerpt(text, 200))}</div>' for text in texts
-    )
-
-
-def _flagged(session: Session, view: View, group: Group) -> None:
+def _flagged(session: Session, view: View, group: Group, examples: str) -> None:
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             facts = f"{_KINDS[group.kind]}. Without them, {_effect(view, group.rows)}."
@@ -109,7 +107,7 @@ def _flagged(session: Session, view: View, group: Group) -> None:
                 args=(session.project, group.rule),
                 type="primary",
             )
-        st.html(_quotes(view, group.examples[:3]))
+        st.html(examples)
 
 
 def _off_topic(session: Session, view: View) -> None:
@@ -132,9 +130,9 @@ def _off_topic(session: Session, view: View) -> None:
         stamp,
     )
     st.caption(f"Like the {wording.counted(len(marked.values))} that you marked{':' if like else ': none.'}")
-    for row in like:
+    for row, quote in quotes(session.state, posts.loc[like], "like").items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.html(_quotes(view, [row]))
+            st.html(quote)
             rule = Rule.posts([posts["text"].loc[row]])
             st.button(
                 "Off-topic too", f"off-{posts['key'].loc[row]}", on_click=add_rules, args=(project, rule)
