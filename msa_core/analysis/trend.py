@@ -38,7 +38,7 @@ def usable_steps(posts: pd.DataFrame) -> list[str]:
 def natural_step(posts: pd.DataFrame) -> str:
     """Return the step that suits the time over which most of the posts were written."""
     early, late = posts["when"].quantile([0.01, 0.99])
-    if late - early <= pd.Timedelta(days=3) and "hour" in usable_steps(posts):
+    if late - early <= pd.Timedelta(days=3) and "hour" in usable_steps(posts) and _has_hours(posts["when"]):
         return "hour"
     return "day" if late - early <= pd.Timedelta(days=120) else "week"
 
@@ -49,6 +49,11 @@ def periods(when: pd.Series, step: str) -> pd.Series:
         return when.dt.floor("h")
     days = when.dt.floor("D")
     return days if step == "day" else days - pd.to_timedelta(days.dt.day_of_week, unit="D")
+
+
+def _has_hours(when: pd.Series) -> bool:
+    """Return whether the times are more than bare dates, which all fall on one hour in any zone."""
+    return bool(when.dt.hour.nunique() > 1 or when.dt.minute.nunique() > 1)
 
 
 def between(posts: pd.DataFrame, start: pd.Timestamp, end: pd.Timestamp) -> pd.DataFrame:

@@ -153,7 +153,8 @@ def _themes(deck: Deck, report: Report) -> None:
                 Line(", ".join(own), 12, colour=GREY, space=2, lang=lang)
                 for lang, own in list(story.phrases.items())[:3]
             ]
-            lines += [line for quote in story.quotes for line in _quote(quote, 13)]
+            fitting = story.quotes[:2] if any(quote.english for quote in story.quotes) else story.quotes
+            lines += [line for quote in fitting for line in _quote(quote, 13)]
             deck.text((LEFT + place * (WIDTH + 0.2) / 3, TOP, (WIDTH - 0.4) / 3, BODY[3]), lines, shaded=True)
 
 

@@ -60,3 +60,8 @@ def test_three_angry_posts_do_not_outrank_three_hundred():
     worst = trend.standout_periods(trend.period_totals(posts, "day", ["topic"])).iloc[0]
     assert (worst["topic"], (worst["period"] - START).days) == ("big", 1)
     assert worst["p"] < 0.001 and worst["usual"] == pytest.approx(0.15, abs=0.1)
+
+
+def test_a_few_bare_dates_are_shown_by_day():
+    dates = pd.to_datetime(["2026-03-02", "2026-03-03"] * 5)
+    assert trend.natural_step(pd.DataFrame({"when": dates})) == "day"
