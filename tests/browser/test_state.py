@@ -92,7 +92,13 @@ def test_a_double_click_on_import_stores_one_copy(page, app_home):
 def test_no_figure_is_cut_and_no_labels_overlap(page, width):
     page.set_viewport_size({"width": width, "height": 900})
     page.goto("/?model=starter&emotions=false")
-    page.get_by_role("textbox", name="Posts").fill("\n".join(f"lovely day {n}" for n in range(1200)))
+    # Pasted, as fill() takes Chromium many seconds over so many lines.
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    box, posts = page.get_by_role("textbox", name="Posts"), "\n".join(f"lovely day {n}" for n in range(1200))
+    expect(page.locator(".msa-post")).to_have_count(6)
+    page.evaluate("text => navigator.clipboard.writeText(text)", posts)
+    box.press("ControlOrMeta+a")
+    box.press("ControlOrMeta+v")
     page.get_by_role("button", name="Classify").click()
     expect(page.get_by_text("1,200 posts", exact=True)).to_be_visible()
     cut = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.textContent)"

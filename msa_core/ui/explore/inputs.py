@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -39,6 +40,7 @@ _HINTS = {
 }
 _POSTS = {SAMPLE: "Sample posts", UPLOAD: "A file of mine", PASTED: "Only the pasted posts"}
 _MARKED_NEIGHBOURS = 2
+_TABLE_PIXELS = 290
 
 
 @dataclass(frozen=True)
@@ -139,11 +141,13 @@ def show_neighbours(space: Space, sought: tuple[str, str], retrieval: str) -> No
     st.subheader(f"Nearest to {literal(display_token(sought[1]))}{under}", anchor=False)
     found = neighbours(space, sought[1], sought[0], 10, retrieval)
     bar = st.column_config.ProgressColumn("Cosine", format="%.2f", min_value=0, max_value=1, color="gray")
-    for column, (lang, words) in zip(st.columns(len(found)), found.items(), strict=True):
+    row = st.container(horizontal=True)
+    for lang, words in found.items():
         table = pd.DataFrame(
             [(display_token(word), score) for word, score in words], columns=["word", "cosine"]
         )
-        column.dataframe(table, hide_index=True, column_config={"word": language_name(lang), "cosine": bar})
+        columns: dict[str, Any] = {"word": language_name(lang), "cosine": bar}
+        row.dataframe(table, width=_TABLE_PIXELS, hide_index=True, column_config=columns)
 
 
 def posts_label(name: str) -> str:
