@@ -54,9 +54,11 @@ def pages() -> None:
     app = AppTest.from_file(str(SHELL_SCRIPT), default_timeout=600).run()
 
     def visit(name: str) -> None:
+        app.session_state["explore.settings"] = True
         app.switch_page(str(APP_ROOT / "pages" / f"{name}.py")).run()
 
     def choose(kind: str, label: str, value: Any) -> None:
+        app.session_state["explore.settings"] = True  # A popover that the test harness would close.
         next(each for each in getattr(app, kind) if each.label == label).set_value(value).run()
 
     steps = {

@@ -48,7 +48,7 @@ def word_map(
     unscored = np.zeros(len(points), bool) if sentiment is None else np.isnan(sentiment)
     size = (5 if len(points) <= 6000 else 3) * (0.5 if solid else 1)
     for panel, places in enumerate(layout.values(), 1):
-        traces = [_lines(places, lines)] if lines else []
+        traces = []
         for lang in dict.fromkeys(points.langs):
             rows, name = np.flatnonzero((langs == lang) & ~unscored), chart_text(language_name(lang))
             colour = {"color": language_colour(lang)} if sentiment is None else _shaded(sentiment[rows])
@@ -72,6 +72,8 @@ def word_map(
                     showlegend=panel == 1,
                 )
             )
+        if lines:
+            traces.append(_lines(places, lines))  # After the points, which would cover them.
         if marked:
             ring = {"size": 2.4 * size + 2, "symbol": "circle-open", "color": "#111", "line": {"width": 2}}
             traces.append(_trace(places[list(marked)], marker=ring, hoverinfo="skip", showlegend=False))
@@ -110,7 +112,7 @@ def _lines(places: Array, links: Sequence[tuple[int, int]]) -> Any:
     ends = places[np.array(links)]
     path = np.concatenate([ends, np.full_like(ends[:, :1], np.nan)], axis=1).reshape(-1, places.shape[1])
     return _trace(
-        path, "lines", line={"color": "rgba(60,70,82,0.4)", "width": 1}, hoverinfo="skip", showlegend=False
+        path, "lines", line={"color": "rgba(29,39,51,0.65)", "width": 1}, hoverinfo="skip", showlegend=False
     )
 
 

@@ -30,6 +30,7 @@ def titles(app):
 def test_it_opens_on_the_papers_comparison_and_says_when_the_sides_are_other_vectors(open_page):
     app = open_page("explore")
     assert titles(app)[:3] == ["Unmapped", "Under TM", "Under OT"] and "UMAP of 3,0" in captions(app)
+    assert [trace["mode"] for trace in traces(app)][:4] == ["markers"] * 3 + ["lines"]
     app.selectbox(key="explore.space").set_value("encoder").run()
     assert "two different sets of vectors" in captions(app) and "UMAP of 3,0" in captions(app)
     app.text_input(key="explore.word").set_value("電話").run()
@@ -60,7 +61,10 @@ def test_a_new_space_shows_pca_until_its_umap_job_ends(open_page, monkeypatch):
     vectors = {lang: each.top(4) for lang, each in toy_space().vectors.items()}
     save_space(Space(vectors), Workspace().path_for("spaces", "toy"))
     app = open_page("explore", space="toy")
-    app.number_input(key="explore.seed").set_value(7).run()
+    app.session_state["explore.settings"] = True
+    app.run().number_input(key="explore.seed").set_value(7)
+    app.session_state["explore.settings"] = True
+    app.run()
     assert "PCA of 12 points" in captions(app)
     visit(press(app, "Fit UMAP in the background"), "library")
     assert jobs.wait(jobs.list_jobs()[0].id, 900).status == "done"

@@ -14,17 +14,21 @@ def view_controls(state: ExploreState) -> None:
     _choice(state, "show", "Show", "Words", "Posts")
     _choice(state, "colour", "Colour by", "Language", "Sentiment")
     _choice(state, "view", "View", "2D", "3D")
-    with st.popover("Settings", icon=":material/tune:"):
+    words, retrieval = state.bind("words", _WORD_COUNTS), state.bind("retrieval", RETRIEVALS)
+    # A widget in a closed popover would miss the choice of a fitted layout, and send its old value back.
+    settings = st.popover("Settings", icon=":material/tune:", key=state.key("settings"), on_change="rerun")
+    if not settings.open:
+        return
+    with settings:
         _choice(state, "projection", "Projection", "UMAP", "PCA")
-        st.select_slider("Words on the map", _WORD_COUNTS, **state.bind("words", _WORD_COUNTS))
+        st.select_slider("Words on the map", _WORD_COUNTS, **words)
         st.slider("Lines between translations", 0, MAX_LINKS, step=10, **state.bind("links"))
         why = "More shows the broad shape."
         st.slider("UMAP neighbours", 2, MAX_NEIGHBOURS, help=why, **state.bind("neighbours"))
         st.slider("UMAP minimum distance", 0.0, 1.0, step=0.05, **state.bind("min_distance"))
         st.number_input("UMAP seed", 0, MAX_SEED, **state.bind("seed"))
         why = "CSLS marks down hubs: words that are near everything."
-        bound = state.bind("retrieval", RETRIEVALS)
-        st.radio("Neighbours by", RETRIEVALS, format_func=RETRIEVALS.__getitem__, help=why, **bound)
+        st.radio("Neighbours by", RETRIEVALS, format_func=RETRIEVALS.__getitem__, help=why, **retrieval)
 
 
 def _choice(state: ExploreState, name: str, label: str, *options: str) -> None:
