@@ -68,6 +68,10 @@ def test_any_column_of_texts_is_taken_and_its_languages_are_checked(starter):
             starter.predict(["a", "b"], langs)
     with pytest.raises(MsaError, match="NoneType"):
         starter.explain(None)
+    with pytest.raises(MsaError, match="The targets are None"):
+        starter.toward(["good tea"], None)
+    with pytest.raises(MsaError, match="names no model"):
+        msa_core.load("hf:")
 
 
 def test_a_used_model_is_pickled_to_other_processes(starter):

@@ -80,7 +80,7 @@ def plain_reading(results: Sequence[Result]) -> str:
     """Describe one language's results in a few sentences."""
     rows = [(METHODS[result.method].title, result.metrics()) for result in results]
     closest, near = min(rows, key=lambda row: row[1]["angle_after"])
-    best, right = max(rows, key=lambda row: (row[1]["precision_at_1"], row[1]["precision_at_10"]))
+    best, right = max(rows, key=lambda row: (row[1]["precision_at_1"], -row[1]["angle_after"]))
     start = "" if near["angle_before"] is None else f"from {near['angle_before']:.0f}° "
     text = f"{closest} brings translations {start}to {near['angle_after']:.0f}° apart"
     text += ", the closest here. " if len(rows) > 1 else ". "

@@ -182,7 +182,7 @@ class Model(ABC):
         ``targets`` is one name, or one for each text. A text that does not hold its target has no answer.
         """
         posts = as_texts(texts)
-        names = [targets] * len(posts) if isinstance(targets, str) else as_texts(targets)
+        names = [targets] * len(posts) if isinstance(targets, str) else as_texts(targets, "target")
         columns = self.predict_columns(posts, langs, Extras(toward=names))
         own = {
             name.removeprefix("target_"): column

@@ -19,6 +19,8 @@ SHIPPED_COMPACT = ASSETS / "models" / f"compact{SUFFIX}"
 
 def load_model(name: str, device: str = "auto") -> Model:
     """Load a stored or shipped model, a model file, or ``hf:OWNER/NAME``."""
+    if name.strip() == HUB_PREFIX:
+        raise MsaError(f"'{HUB_PREFIX}' names no model.", f"Write {HUB_PREFIX}OWNER/NAME.", flag="--model")
     if name.startswith(HUB_PREFIX):
         model = get_kind("hub").model_class().from_state({"repo": name.removeprefix(HUB_PREFIX)}, {})
     else:

@@ -25,11 +25,11 @@ class Triage:
     scoring_langs: list[str]
 
 
-def as_texts(texts: str | Iterable[Any]) -> list[str]:
+def as_texts(texts: str | Iterable[Any], what: str = "text") -> list[str]:
     """Convert one text, or a column of cells, to strings. A missing cell becomes empty, never ``nan``."""
     if isinstance(texts, str):
         return [texts]
-    return [cell if type(cell) is str else _as_text(cell) for cell in _column(texts, "texts", "text")]
+    return [cell if type(cell) is str else _as_text(cell) for cell in _column(texts, f"{what}s", what)]
 
 
 def _column(cells: Any, what: str, name: str) -> Iterable[Any]:

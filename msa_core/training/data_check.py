@@ -15,7 +15,8 @@ _SCARCE_SHARE = 0.05
 class DataCheck:
     """The result of :func:`check_posts`.
 
-    ``balance`` counts usable posts by language (rows) and label (columns).
+    ``balance`` counts usable posts by language (rows) and label (columns). ``splits`` counts usable posts
+    too, and test posts with no text, which are scored as wrong.
 
     ``repeats`` are copies after a text's first. ``conflicts`` are texts labelled in two ways, and
     ``leaks`` training posts whose text is also in dev or test. ``suspects`` shows some of each.
@@ -41,6 +42,8 @@ class DataCheck:
 def check_posts(posts: pd.DataFrame) -> DataCheck:
     """Count balance, repeats and leaks. Texts are compared without regard to case, width or spacing."""
     total, posts = len(posts), prepared(posts)
+    answered = posts["label"].notna() | posts["rating"].notna()
+    splits = posts["split"][posts["usable"] | (answered & (posts["split"] == "test"))].value_counts()
     posts = posts[posts["usable"]]
     balance = (
         posts.groupby(["lang", "label"])
@@ -63,7 +66,7 @@ def check_posts(posts: pd.DataFrame) -> DataCheck:
         posts=total,
         usable=len(posts),
         rated=int(posts["rating"].notna().sum()),
-        splits={str(name): int(count) for name, count in posts["split"].value_counts().items() if name},
+        splits={str(name): int(count) for name, count in splits.items() if name},
         balance=balance.loc[balance.sum(axis=1).sort_values(ascending=False).index],
         repeats=int(repeats.sum()),
         conflicts=len(posts.loc[conflicts, question].drop_duplicates()),

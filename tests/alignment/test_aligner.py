@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from msa_core.alignment.aligner import Aligner
 from msa_core.alignment.normalising import unit
 from msa_core.alignment.pivots import select_pivots
 from msa_core.alignment.retrieval import hub_penalty, mutual_neighbours, nearest
+from msa_core.alignment.summary import plain_reading
 from msa_core.embeddings.vectors import Vectors
 from msa_core.errors import MsaError
 from tests.alignment.planted import planted
@@ -113,3 +115,11 @@ def test_the_hub_penalty_is_exact_for_any_number_of_words(count):
     others[-1] = pool[1]
     expected = np.sort(pool @ others.T)[:, -10:].mean(axis=1) / 2
     assert hub_penalty(pool, others) == pytest.approx(expected)
+
+
+def test_a_tie_in_precision_is_not_told_as_a_surprise():
+    def result(method, angle, at_10):
+        metrics = {"angle_before": 90, "angle_after": angle, "precision_at_1": 0, "neighbours_kept": 1}
+        return SimpleNamespace(method=method, metrics=lambda: metrics | {"precision_at_10": at_10})
+
+    assert "Yet" not in plain_reading([result("tm", 70, 0.1), result("ot", 50, 0)])

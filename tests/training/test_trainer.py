@@ -154,6 +154,8 @@ def test_the_check_counts_balance_repeats_conflicts_and_leaks():
     assert check.balance.T.to_dict("list") == {"en": [2, 0, 1], "ja": [1, 0, 1]}
     assert check.scarce == ["neutral"] and check.splits == {"train": 4, "test": 1}
     assert check_posts(posts_of(("no label", None, None))).usable == 0
+    bare_link = posts_of(("fine", "positive", "test"), ("https://example.com/a", "neutral", "test"))
+    assert check_posts(bare_link).splits == {"test": 2}
 
 
 def test_the_cards_figure_is_the_one_that_evaluate_gives():
