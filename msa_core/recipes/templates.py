@@ -1,8 +1,10 @@
-"""Training rows made from ``templates.toml``: negation, contrast, emoji, faces, hashtags and facts."""
+"""Training rows made from templates: negation, contrast, emoji, facts, and posts with several targets."""
 
 import random
+import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,8 @@ from msa_core.labels import RATINGS, SENTIMENTS
 from msa_core.models.targets import SOFT_COLUMNS, SOFT_RATING_COLUMNS
 from msa_core.recipes.corpus import LEXICONS, data_file, lexicon_scores
 
+TEMPLATES = Path(__file__).with_suffix(".toml")
+TARGET_TEMPLATES = TEMPLATES.with_stem("target_templates")
 TEMPLATE_SOURCE = "drills"  # The name that the cards of stored models give these rows.
 MAX_CARRIER_CHARACTERS = {"ja": 35, "zh": 35}
 _LONGEST_SPACED_CARRIER = 90
@@ -21,21 +25,16 @@ _STRONG = 0.55
 
 def template_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Return soft-labelled template rows for each language of ``train``, set in its short neutral posts."""
-    book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    rng = random.Random(seed)
+    book, rng = _read(TEMPLATES), random.Random(seed)
     kaomoji = pd.read_csv(
         data_file(data, "lexicons/ja_kaomoji.tsv"), sep="\t", names=["face", "score"], quoting=3
     )
     rows = []
     for lang, posts in train[train["label"] == "neutral"].groupby("lang"):
         page = book["other"] | book[lang]
-        slots = {name: values.split("|") for name, values in (book["slots"] | page["slots"]).items()}
-        short = posts["text"].str.len() <= MAX_CARRIER_CHARACTERS.get(lang, _LONGEST_SPACED_CARRIER)
-        slots["carrier"] = [text for text in posts["text"][short] if "{" not in text]
+        slots = _slots(book["slots"] | page["slots"], posts, lang, data)
         for name, faces in (("glad_face", kaomoji["score"] > 0), ("upset_face", kaomoji["score"] < 0)):
             slots[name] = slots[name] * (20 if lang == "en" else 4) + list(kaomoji["face"][faces])
-        if lang in LEXICONS:
-            slots |= _lexicon_slots(lexicon_scores(data, lang))
         for template, rating, count in page["templates"]:
             rows += [(_fill(template, slots, rng), lang, *_answer(rating)) for _ in range(count)]
     templates = pd.DataFrame(rows, columns=["text", "lang", "label", *SOFT_COLUMNS, *SOFT_RATING_COLUMNS])
@@ -45,6 +44,34 @@ def template_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFram
         .drop_duplicates("text")
         .assign(source=TEMPLATE_SOURCE)
     )
+
+
+def marked_posts(data: Path, train: pd.DataFrame, count: int, kind: str = "templates") -> pd.DataFrame:
+    """Return up to ``count`` posts a language of the target ``templates`` or ``idioms``, with marks."""
+    general, book, rng = _read(TEMPLATES), _read(TARGET_TEMPLATES), random.Random(0)
+    rows = []
+    for lang, posts in train[train["lang"].isin(book) & train["label"].isin(SENTIMENTS)].groupby("lang"):
+        slots = _slots(general[lang]["slots"] | book["slots"] | book[lang]["slots"], posts, lang, data)
+        for template in rng.choices(*zip(*book[lang][kind], strict=True), k=count):
+            text = re.sub("(?=[-0+]⟧)", "|", _fill(template, slots, rng))
+            rows.append((rng.choice([text, text, text.lower(), _capitalised(text)]), lang))
+    return pd.DataFrame(rows, columns=["text", "lang"]).drop_duplicates("text")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def _capitalised(text: str) -> str:
+    return re.sub(r"(?:^|(?<=\. ))⟦?[a-z]", lambda first: first[0].upper(), text)
+
+
+def _slots(written: dict[str, str], posts: pd.DataFrame, lang: str, data: Path) -> dict[str, list[str]]:
+    """Return each slot's values: those written, the short ``posts`` as carriers, and the lexicons' words."""
+    slots = {name: values.split("|") for name, values in written.items()}
+    short = posts["text"].str.len() <= MAX_CARRIER_CHARACTERS.get(lang, _LONGEST_SPACED_CARRIER)
+    slots["carrier"] = [text for text in posts["text"][short] if "{" not in text]
+    return slots | (_lexicon_slots(lexicon_scores(data, lang)) if lang in LEXICONS else {})
 
 
 def _lexicon_slots(scores: dict[str, float]) -> dict[str, list[str]]:

@@ -11,11 +11,12 @@ import pytest
 import torch
 
 from msa_core.labels import EMOTIONS
+from msa_core.models.blend import Blend
 from msa_core.models.compact.outputs import EMOTION, SENTIMENT
 from msa_core.models.registry import read_model
 from msa_core.paths import ASSETS
 from msa_core.recipes import corpus
-from msa_core.recipes.compact import build, plans, rows, variants
+from msa_core.recipes.compact import assistant, build, plans, rows, variants
 from tests.tiny_compact import HEADS, WIDTH, toy_vocabulary
 from tests.toy import OPINIONS, THINGS, toy_posts
 
@@ -95,7 +96,7 @@ def plan(tmp_path_factory):
     BertModel(BertConfig(vocab_size=len(vocabulary), **shape)).save_pretrained(folder)
     (folder / "tokenizer.json").write_text(json.dumps({"model": {"vocab": vocabulary}}))
     sizes = {"pieces": 110, "rounds": 0.004, "taught": 0.002, "student_batch": 16, "dropped": (1,), "rank": 2}
-    return replace(plans.FULL, teacher=str(folder), student=str(folder), **sizes)
+    return replace(plans.FULL, teacher=str(folder), student=str(folder), layers=2, **sizes)
 
 
 def test_the_recipe_builds_a_model_and_resumes(data, plan, tmp_path, monkeypatch):
@@ -110,7 +111,7 @@ def test_the_recipe_builds_a_model_and_resumes(data, plan, tmp_path, monkeypatch
     assert model.blend.digest == read_model(tmp_path / "models/starter.safetensors").digest
     assert model.predict(["the hotel is good"], emotions=True, targets="hotel").notna().all(axis=None)
     assert not any(rows.text_key(LEAKED) == key for key in first.train["text"].map(rows.text_key))
-    assert not first.held_out & set(first._second_rows()["text"].map(rows.text_key))
+    assert not first.held_out & set(first.student_rows(model.blend)["text"].map(rows.text_key))
     taught = first.starter_rows()
     assert set(taught["lang"]) == {"en", "ja", "zh"}
     assert taught.filter(like="p_").sum(axis=1).tolist() == pytest.approx([2] * len(taught), abs=1e-4)
@@ -124,14 +125,36 @@ def test_the_recipe_builds_a_model_and_resumes(data, plan, tmp_path, monkeypatch
 def test_without_a_large_teacher_a_translation_learns_from_its_english(
     data, plan, starter, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(build, "accurate_encoder", lambda device: starter)
-    taught = build.CompactBuild(data, tmp_path, replace(plan, teacher=""), "cpu").taught
+    monkeypatch.setattr(assistant, "accurate_encoder", lambda device: starter)
+    small = build.CompactBuild(data, tmp_path, replace(plan, teacher=""), "cpu")
+    taught = assistant.taught_by_accurate(small)
     translations, raw = taught.dropna(subset="original"), taught[taught["source"] == "raw/ja"]
     for posts, texts, lang in ((translations, "original", "en"), (raw, "text", "ja")):
         wanted = starter.scores(list(posts[texts]), [lang] * len(posts)).sentiment
         assert np.stack(posts["teacher"])[:, SENTIMENT] == pytest.approx(wanted, abs=1e-4)
     assert np.isfinite(np.stack(translations["teacher"])).all()
     assert np.isnan(np.stack(raw["teacher"])[:, EMOTION]).all()
+
+    passed_on = small.student_rows(Blend.of("starter", 0.5)).dropna(subset="teacher")
+    assert {"raw/ja", "parallel/zh"} <= set(passed_on["source"])
+    assert np.isfinite(np.stack(passed_on["teacher"])).all()
+
+
+def test_a_template_marks_each_of_its_targets(data):
+    posts = rows.target_template_rows(data, rows.task_rows(data), 300)
+    assert set(posts["lang"]) == {"en", "ja", "zh"}
+    assert not posts["text"].str.contains(r"[⟦⟧{}|]").any()
+    assert all(row.text[start:end].strip() for row in posts.itertuples() for start, end, *_ in row.spans)
+    beaten = posts[posts["text"].str.contains("吊打| beats .+ hands down")]
+    assert len(beaten)
+    assert {tuple(span[2] for span in spans) for spans in beaten["spans"]} == {("positive", "negative")}
+
+
+def test_an_idiom_takes_the_label_of_its_target(data):
+    posts = rows.idiom_rows(data, rows.task_rows(data), 300).set_index("text")
+    praise, blame = (posts[posts.index.str.contains(words)] for words in ("highly enough", "had enough of"))
+    assert praise["p_positive"].min() > 0.9 and blame["p_negative"].min() > 0.9
+    assert not posts.index.str.contains("this enough|it enough").any()
 
 
 def test_the_written_posts_have_well_formed_answers():

@@ -11,8 +11,9 @@ import pandas as pd
 from msa_core.evaluation.behaviour import suite
 from msa_core.evaluation.overlap import text_key
 from msa_core.labels import EMOTIONS, SENTIMENTS
+from msa_core.models.targets import SOFT_COLUMNS
 from msa_core.recipes.corpus import data_file, labelled_rows, read_source
-from msa_core.recipes.templates import template_rows
+from msa_core.recipes.templates import marked_posts, template_rows
 
 FURTHER_SOURCES = ("zh_shopping", "zh_waimai", "ja_amazon", "en_goemotions", "en_dynasent")
 TARGET_SOURCES = (
@@ -80,12 +81,28 @@ def written_rows() -> pd.DataFrame:
     )
 
 
-def _unmarked(marked: str) -> tuple[str, list[tuple[int, int, str, str]]]:
+def target_template_rows(data: Path, train: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Return up to ``count`` template posts a language, whose only answers are their ``spans``."""
+    posts = marked_posts(data, train, count)
+    texts, spans = zip(*(_unmarked(text, "target_templates") for text in posts["text"]), strict=True)
+    return posts.assign(text=texts, spans=spans, source="target_templates")
+
+
+def idiom_rows(data: Path, train: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Return up to ``count`` idioms a language, each labelled as its one target is."""
+    posts = marked_posts(data, train, count, "idioms")
+    texts, spans = zip(*map(_unmarked, posts["text"]), strict=True)
+    labels = np.array([SENTIMENTS.index(each[0][2]) for each in spans])
+    soft = dict(zip(SOFT_COLUMNS, 0.02 + 0.94 * np.eye(3)[labels].T, strict=True))
+    return posts.assign(text=texts, rating=labels - 1, source="idioms", **soft)
+
+
+def _unmarked(marked: str, source: str = "written") -> tuple[str, list[tuple[int, int, str, str]]]:
     """Return a written post without its marks, and the spans that they gave."""
     spans = []
     while match := _MARKED_TARGET.search(marked):
         spans.append(
-            (match.start(), match.start() + len(match[1]), SENTIMENTS["-0+".index(match[2])], "written")
+            (match.start(), match.start() + len(match[1]), SENTIMENTS["-0+".index(match[2])], source)
         )
         marked = marked[: match.start()] + match[1] + marked[match.end() :]
     return marked, spans
