@@ -63,6 +63,8 @@ def test_an_answer_is_the_same_in_any_batch_and_after_pickling(compact):
         (MIXED, "pasta", "waiter"),
         ("音質は最高だけど、ケースがすぐ壊れた", "音質", "ケース"),
         ("房间很舒服，但是早餐太难吃了", "房间", "早餐"),
+        ("ノルボのほうがケルバよりずっといい", "ノルボ", "ケルバ"),
+        ("诺沃比科巴好用多了", "诺沃", "科巴"),
     ],
 )
 def test_one_post_praises_one_thing_and_blames_another(compact, text, liked, disliked):
@@ -73,6 +75,7 @@ def test_one_post_praises_one_thing_and_blames_another(compact, text, liked, dis
     ("text", "sentiment"),
     [
         ("Couldn't be happier with my new kettle", "positive"),
+        ("I can't praise our plumber enough", "positive"),
         ("Thanks a lot for losing my parcel again", "negative"),
         ("the new menu is mid tbh", "negative"),
         ("このアプリ神すぎる", "positive"),
