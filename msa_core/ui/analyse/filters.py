@@ -22,6 +22,7 @@ from msa_core.projects.choices import save_settings
 from msa_core.ui.analyse.session import Session
 from msa_core.ui.analyse.state import FILTERS
 from msa_core.ui.common.messages import literal
+from msa_core.ui.common.state import settings_popover
 
 EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
 _WHOLE_POST = "The post as a whole"
@@ -39,9 +40,8 @@ def filtered_view(session: Session) -> View | None:
         _choose(session, "lang", "langs")
         if analysis.has("time"):
             _days(session)
-        # A widget in a closed popover would miss a change, such as Clear, and send its old value back.
-        with st.popover("More", icon=":material/tune:", key=state.key("more"), on_change="rerun") as more:
-            if more.open:
+        if more := settings_popover(state, "more", "More"):
+            with more:
                 _more_filters(session)
                 _counting(session)
     if state.weight and not analysis.has(state.weight):

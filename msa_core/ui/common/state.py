@@ -141,6 +141,15 @@ def show_tabs(state: State, name: str, sections: Mapping[str, Callable[[], objec
         sections[opened]()
 
 
+def settings_popover(state: State, name: str, label: str) -> DeltaGenerator | None:
+    """Draw a popover for bound widgets, and return it only while it is open.
+
+    A widget in a closed one would miss a change of its field, such as Clear, and send its old value back.
+    """
+    popover = st.popover(label, icon=":material/tune:", key=state.key(name), on_change="rerun")
+    return popover if popover.open else None
+
+
 def panel(label: str, needed: bool, key: str = "", icon: str | None = None) -> DeltaGenerator:
     """Return an expander that opens once it is ``needed``. Only the user closes it."""
     opened = st.session_state.setdefault("opened-panels", set())

@@ -4,6 +4,7 @@ import streamlit as st
 
 from msa_core.alignment.retrieval import RETRIEVALS
 from msa_core.exploration.points import DEFAULT_WORDS, MAX_LINKS, MAX_POINTS
+from msa_core.ui.common.state import settings_popover
 from msa_core.ui.explore.state import MAX_NEIGHBOURS, MAX_SEED, ExploreState
 
 _WORD_COUNTS = (1000, DEFAULT_WORDS, 6000, 12_000, MAX_POINTS)
@@ -15,9 +16,7 @@ def view_controls(state: ExploreState) -> None:
     _choice(state, "colour", "Colour by", "Language", "Sentiment")
     _choice(state, "view", "View", "2D", "3D")
     words, retrieval = state.bind("words", _WORD_COUNTS), state.bind("retrieval", RETRIEVALS)
-    # A widget in a closed popover would miss the choice of a fitted layout, and send its old value back.
-    settings = st.popover("Settings", icon=":material/tune:", key=state.key("settings"), on_change="rerun")
-    if not settings.open:
+    if not (settings := settings_popover(state, "settings", "Settings")):
         return
     with settings:
         _choice(state, "projection", "Projection", "UMAP", "PCA")
