@@ -46,7 +46,7 @@ def template_rows(data: Path, train: pd.DataFrame, seed: int = 0) -> pd.DataFram
     )
 
 
-def marked_posts(data: Path, train: pd.DataFrame, count: int, kind: str = "templates") -> pd.DataFrame:
+def marked_posts(data: Path, train: pd.DataFrame, count: int, kind: str) -> pd.DataFrame:
     """Return up to ``count`` posts a language of the target ``templates`` or ``idioms``, with marks."""
     general, book, rng = _read(TEMPLATES), _read(TARGET_TEMPLATES), random.Random(0)
     rows = []

@@ -71,11 +71,10 @@ class CompactBuild(Material):
             taught = taught.assign(teacher_pieces=None)
         return self.taught_rows(self.labelled(plans.STUDENT_ROWS), plans.STUDENT_VARIANT_ROWS, taught)
 
-    def student(self, blend: Blend) -> CompactNetwork:
+    def _student(self, posts: pd.DataFrame, blend: Blend) -> CompactNetwork:
         """Return MiniLM's first layers, trained on the labels and on the teacher's logits."""
 
         def train(checkpoint: Path) -> CompactNetwork:
-            posts = self.student_rows(blend)
             network = first_layers(self.minilm(self.vocabulary), self.plan.layers, self.tokenizer, posts)
             stage = Stage(posts, _WEIGHTS, self.plan.student_batch, 2, blend=blend, rate=_STUDENT_RATE)
             return train_stage(network, self.tokenizer, stage, checkpoint, self.report)
@@ -94,9 +93,9 @@ class CompactBuild(Material):
                 posts[taught].sample(frac=plans.LAST_JAPANESE_SHARE, random_state=0),
                 posts[~taught].sample(frac=plans.LAST_SHARE, random_state=0),
             ]
-            posts = pd.concat(parts, ignore_index=True)
-            stage = Stage(posts, _WEIGHTS, self.plan.student_batch, 3, blend=blend, rate=_LAST_RATE)
-            return train_stage(self.student(blend), self.tokenizer, stage, checkpoint, self.report)
+            last = pd.concat(parts, ignore_index=True)
+            stage = Stage(last, _WEIGHTS, self.plan.student_batch, 3, blend=blend, rate=_LAST_RATE)
+            return train_stage(self._student(posts, blend), self.tokenizer, stage, checkpoint, self.report)
 
         return self.kept("last", train)
 

@@ -81,20 +81,21 @@ def written_rows() -> pd.DataFrame:
     )
 
 
-def target_template_rows(data: Path, train: pd.DataFrame, count: int) -> pd.DataFrame:
+def target_template_rows(
+    data: Path, train: pd.DataFrame, count: int, kind: str = "templates"
+) -> pd.DataFrame:
     """Return up to ``count`` template posts a language, whose only answers are their ``spans``."""
-    posts = marked_posts(data, train, count)
+    posts = marked_posts(data, train, count, kind)
     texts, spans = zip(*(_unmarked(text, "target_templates") for text in posts["text"]), strict=True)
     return posts.assign(text=texts, spans=spans, source="target_templates")
 
 
 def idiom_rows(data: Path, train: pd.DataFrame, count: int) -> pd.DataFrame:
     """Return up to ``count`` idioms a language, each labelled as its one target is."""
-    posts = marked_posts(data, train, count, "idioms")
-    texts, spans = zip(*map(_unmarked, posts["text"]), strict=True)
-    labels = np.array([SENTIMENTS.index(each[0][2]) for each in spans])
+    posts = target_template_rows(data, train, count, "idioms")
+    labels = np.array([SENTIMENTS.index(each[0][2]) for each in posts.pop("spans")])
     soft = dict(zip(SOFT_COLUMNS, 0.02 + 0.94 * np.eye(3)[labels].T, strict=True))
-    return posts.assign(text=texts, rating=labels - 1, source="idioms", **soft)
+    return posts.assign(rating=labels - 1, source="idioms", **soft)
 
 
 def _unmarked(marked: str, source: str = "written") -> tuple[str, list[tuple[int, int, str, str]]]:
